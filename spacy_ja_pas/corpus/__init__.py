@@ -1,0 +1,1 @@
+"""Annotated corpora: fetching, reading and turning them into training examples."""

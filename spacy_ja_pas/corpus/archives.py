@@ -1,0 +1,70 @@
+"""The public corpora: where they come from and how their archives are laid out."""
+
+import shutil
+import tarfile
+import tempfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.request import urlopen
+
+from .knp import CorpusError
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    repository: str
+    commit: str
+    split_folder: str
+
+    def archive_in(self, folder: Path) -> Path:
+        return folder / f"{self.repository}.tar.gz"
+
+
+CORPORA = (
+    Corpus("kwdlc", "KWDLC", "c6ae49d29eca4e1134c6676d682adf5ed6a25f5a", "id/split_for_pas"),
+    Corpus("wac", "WikipediaAnnotatedCorpus", "7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570", "id"),
+)
+
+
+def fetch(corpus: Corpus, folder: Path, origin: str = "https://github.com/ku-nlp") -> None:
+    """Download the archive unless it is there. It takes its name only once it has been read through."""
+    archive = corpus.archive_in(folder)
+    if archive.exists():
+        return
+    url = f"{origin}/{corpus.repository}/archive/{corpus.commit}.tar.gz"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            partial = corpus.archive_in(Path(scratch))
+            with urlopen(url, timeout=60) as response, partial.open("wb") as file:
+                shutil.copyfileobj(response, file)
+            read_archive(corpus, partial)
+            partial.replace(archive)
+    except (OSError, CorpusError) as error:
+        raise CorpusError(f"cannot download {url}: {error}\nSave that file as {archive} and run again.") from error
+
+
+def read_archive(corpus: Corpus, archive: Path) -> dict[str, dict[str, bytes]]:
+    """For each split, the KNP files by name."""
+    root = f"{corpus.repository}-{corpus.commit}"
+    files = {}
+    try:
+        with tarfile.open(archive, "r:gz") as members:
+            for member in members:
+                if member.name.startswith((f"{root}/knp/", f"{root}/id/")) and (file := members.extractfile(member)):
+                    files[member.name] = file.read()
+    except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+        raise CorpusError(f"{archive} is damaged ({error}); delete it to download it again") from error
+    documents = {Path(name).stem: name for name in files if name.endswith(".knp")}
+    splits = {}
+    for split in SPLITS:
+        listing = files.get(f"{root}/{corpus.split_folder}/{split}.id")
+        if listing is None:
+            raise CorpusError(f"{archive} is not {corpus.repository} at commit {corpus.commit}")
+        names = [documents[key] for key in listing.decode().split() if key in documents]
+        splits[split] = {name: files[name] for name in names}
+    return splits

@@ -1,0 +1,86 @@
+"""Gold annotation, by character offset, as reference Docs carry it in `user_data`."""
+
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+
+CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "カラ", "ヨリ", "ヘ", "マデ", "時間")
+EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
+_FORMAT = 1
+
+Referent = int | str  # an index into the phrases, or an exophor
+
+
+class Phrase(NamedTuple):
+    """A base phrase. One that holds a parenthetical comes before the phrases inside it."""
+
+    start: int
+    end: int
+    sentence: int
+    bunsetsu: int
+    parent: int  # -1 for a root
+    is_conjunct: bool
+    is_verbal: bool
+    particles: tuple[str, ...]
+
+
+class Slot(NamedTuple):
+    predicate: int
+    case: str
+    gold: tuple[Referent, ...]
+    accepted: tuple[Referent, ...]  # the gold ones and whatever corefers with them
+
+
+class Bunsetsu(NamedTuple):
+    start: int
+    end: int
+    head: int  # within its sentence; -1 for a root
+    role: str  # "adverbial" or "adnominal"; empty if moving it would change the meaning
+    is_verbal: bool
+
+
+class Annotation(NamedTuple):
+    """A document of an annotated corpus."""
+
+    phrases: list[Phrase]
+    slots: list[Slot]
+    trees: list[list[Bunsetsu]]
+
+    def attach(self, doc: Doc) -> Doc:
+        doc.user_data["ja_pas_annotation"] = (_FORMAT, *self)
+        return doc
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Annotation":
+        phrases, slots, trees = _stored(doc, "ja_pas_annotation")
+        return cls(
+            [Phrase(*row) for row in phrases],
+            [Slot(*row) for row in slots],
+            [[Bunsetsu(*row) for row in tree] for tree in trees],
+        )
+
+
+class Arrangement(NamedTuple):
+    """How the bunsetsu of one sentence, as they stand in the Doc, depend on each other and should be written."""
+
+    ends: list[int]
+    heads: list[int]  # -1 for the last
+    order: list[int]
+    commas: list[bool]
+
+    def attach(self, doc: Doc) -> Doc:
+        doc.user_data["ja_pas_arrangement"] = (_FORMAT, *self)
+        return doc
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Arrangement":
+        return cls(*map(list, _stored(doc, "ja_pas_arrangement")))
+
+
+def _stored(doc: Doc, key: str) -> list[Any]:
+    if key not in doc.user_data:
+        raise ValueError(f"This reference Doc has no {key}. Make training data with `spacy project run convert`.")
+    version, *fields = doc.user_data[key]
+    if version != _FORMAT:
+        raise ValueError(f"This reference Doc has {key} format {version}; upgrade spacy_ja_pas to read it.")
+    return fields

@@ -1,0 +1,1 @@
+"""What both networks share: encoders, layers and the pipe base."""

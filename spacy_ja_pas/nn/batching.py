@@ -1,0 +1,25 @@
+"""Group sentences so that a network's working memory is bounded, whatever the input."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_MOST_WORDS = 3000
+# Tables over pairs of words are padded to the batch's longest sentence.
+_MOST_PADDED_PAIRS = 1_500_000
+
+
+def bounded_batches(items: Iterable[Item], words_in: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Consecutive items, in their order."""
+    batch: list[Item] = []
+    words = longest = 0
+    for item in items:
+        size = words_in(item)
+        if batch and (words + size > _MOST_WORDS or (len(batch) + 1) * max(longest, size) ** 2 > _MOST_PADDED_PAIRS):
+            yield batch
+            batch, words, longest = [], 0, 0
+        batch.append(item)
+        words, longest = words + size, max(longest, size)
+    if batch:
+        yield batch

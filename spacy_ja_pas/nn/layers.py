@@ -1,0 +1,63 @@
+"""Small pieces that both networks use."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+IMPOSSIBLE = -1e4  # a logit; finite, so that a fully masked row gives no NaN
+
+
+class Dropout(nn.Dropout):
+    """Dropout from uniform noise, which a CPU draws several times faster than torch's Bernoulli noise."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.p:
+            return values
+        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
+
+
+def projection(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), Dropout())
+
+
+def padded_ranges(starts: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
+    """Indices and mask, both [ranges, longest], that gather consecutive rows of a flat tensor."""
+    steps = torch.arange(max(1, int(counts.max())), device=counts.device)
+    mask = steps < counts[:, None]
+    return (starts[:, None] + steps) * mask, mask
+
+
+def padded_groups(counts: Tensor) -> tuple[Tensor, Tensor]:
+    return padded_ranges(counts.cumsum(0) - counts, counts)
+
+
+def take(values: Tensor, index: Tensor) -> Tensor:
+    """`values[index]`, with a much faster backward pass."""
+    return values.index_select(0, index.flatten()).unflatten(0, index.shape)
+
+
+def buckets(sizes: Tensor, edges: Sequence[int]) -> Tensor:
+    return torch.bucketize(sizes, torch.tensor(edges, device=sizes.device))
+
+
+class ArcScorer(nn.Module):
+    """How likely each unit of a sentence is to be the head of each other."""
+
+    _DISTANCES = (-3, -1, 0, 1, 2, 3, 4, 6, 9, 14)
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.dependent = projection(width, hidden)
+        self.head = projection(width, hidden)
+        self.bilinear = nn.Linear(hidden, hidden)
+        self.distance = nn.Linear(hidden, len(self._DISTANCES) + 1)
+
+    def forward(self, units: Tensor, index: Tensor, allowed: Tensor) -> Tensor:
+        """units: [units, width]; index: [sentences, n]; allowed, and the log-probabilities: [sentences, n, n]."""
+        dependents, heads = self.dependent(units), self.head(units)
+        scores = take(self.bilinear(dependents), index) @ take(heads, index).mT / heads.shape[-1] ** 0.25
+        steps = torch.arange(index.shape[1], device=index.device)
+        distance = buckets(steps - steps[:, None], self._DISTANCES).expand_as(scores)
+        scores = scores + take(self.distance(dependents), index).gather(2, distance)
+        return scores.masked_fill(~allowed, IMPOSSIBLE).log_softmax(-1)

@@ -1,0 +1,146 @@
+"""The spaCy pipe around a torch network: bundled weights, training and serialisation."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import safetensors.torch
+import srsly
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, get_torch_default_device
+
+Network = TypeVar("Network", bound=torch.nn.Module)
+
+BUNDLED = Path(__file__).parent.parent / "weights"
+_FORMAT = 1
+_META, _WEIGHTS = "meta.json", "model.safetensors"
+_IMPORTING_PROCESS = os.getpid()
+_loading = threading.Lock()
+
+
+class TorchPipe(TrainablePipe, Generic[Network]):
+    """Loads the bundled weights at first use, since a factory cannot tell `add_pipe` from `spacy.load`."""
+
+    bundled_name: ClassVar[str]
+
+    def __init__(self, vocab: Vocab, model: Network, name: str) -> None:
+        super().__init__(vocab, model.eval(), name)
+        self._has_weights = False
+        self._optimizer: torch.optim.AdamW | None = None
+
+    def loss(self, examples: list[Example]) -> torch.Tensor | None:
+        """None if the examples hold nothing to learn from."""
+        raise NotImplementedError
+
+    @property
+    def network(self) -> Network:
+        with _loading:
+            if not self._has_weights:
+                self.from_disk(BUNDLED / self.bundled_name)
+        if os.getpid() != _IMPORTING_PROCESS:
+            # A forked child inherits torch's thread pool without its threads, and would wait on it for ever.
+            torch.set_num_threads(1)
+        return self.model
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        from_scratch: bool = False,
+    ) -> None:
+        """Keeps the loaded or bundled weights, so that a bare `nlp.initialize()` wipes nothing."""
+        if from_scratch:
+            for module in self.model.modules():
+                if hasattr(module, "reset_parameters"):
+                    module.reset_parameters()
+            self._has_weights = True
+        self._optimizer = None
+        self.network.to(get_torch_default_device())
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        network = self.network
+        for module in network.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = drop
+        network.train()
+        try:
+            loss = self.loss(examples)
+        finally:
+            network.eval()
+        if loss is not None:
+            loss.backward()
+            losses[self.name] += loss.item()
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    @property
+    def optimizer(self) -> torch.optim.AdamW:
+        """Stands in for thinc's Adam, which is several times slower, and takes its settings at every step."""
+        if self._optimizer is None:
+            self._optimizer = torch.optim.AdamW(self.network.parameters(), fused=True)
+        return self._optimizer
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        for group in self.optimizer.param_groups:
+            group.update(lr=sgd.learn_rate, betas=(sgd.b1, sgd.b2), eps=sgd.eps, weight_decay=sgd.L2)
+        if sgd.grad_clip:
+            torch.nn.utils.clip_grad_norm_(self.model.parameters(), sgd.grad_clip, foreach=True)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+
+    @contextmanager
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        yield  # thinc's parameter averages never cover a torch network
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._files())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self._load(srsly.msgpack_loads(bytes_data))
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        files = self._files()
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            Path(path, name).write_bytes(content)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self._load({name: Path(path, name).read_bytes() for name in (_META, _WEIGHTS)})
+
+    def _files(self) -> dict[str, bytes]:
+        weights = {name: tensor.to("cpu", copy=True) for name, tensor in self.network.state_dict().items()}
+        return {_META: srsly.json_dumps({"format": _FORMAT}).encode(), _WEIGHTS: safetensors.torch.save(weights)}
+
+    def _load(self, files: dict[str, bytes]) -> Self:
+        if (version := srsly.json_loads(files[_META])["format"]) != _FORMAT:
+            raise ValueError(f"'{self.name}' was saved in format {version}; upgrade spacy_ja_pas to read it.")
+        try:
+            self.model.load_state_dict(safetensors.torch.load(files[_WEIGHTS]))
+        except RuntimeError as error:
+            raise ValueError(
+                f"The weights for '{self.name}' do not fit the model in its config. To train a different model, "
+                f"set from_scratch = true under [initialize.components.{self.name}]."
+            ) from error
+        self.model.to(get_torch_default_device())
+        self._has_weights = True
+        return self

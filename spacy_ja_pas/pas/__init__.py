@@ -1,0 +1,1 @@
+"""Predicate-argument analysis: the `ja_pas_context` component."""

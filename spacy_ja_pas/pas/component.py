@@ -1,0 +1,54 @@
+"""The `ja_pas_context` pipe."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+from spacy.attrs import IDX
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..gold import Annotation
+from ..nn.pipe import TorchPipe
+from .context import Context
+from .decoding import analyse
+from .frames import STORE, FrameRecord
+from .loss import pas_loss
+from .network import PairScorer
+from .scorer import score_pas
+
+
+class PasAnalyzer(TorchPipe[PairScorer]):
+    bundled_name = "ja_pas_context"
+
+    def __init__(self, vocab: Vocab, model: PairScorer, name: str, *, context_sentences: int, min_score: float) -> None:
+        if context_sentences < 0:
+            raise ValueError(f"context_sentences must be 0 or more, not {context_sentences}")
+        if not 0 <= min_score <= 1:
+            raise ValueError(f"min_score must be between 0 and 1, not {min_score}")
+        super().__init__(vocab, model, name)
+        self.context_sentences = context_sentences
+        self.min_score = min_score
+
+    def predict(self, docs: Sequence[Doc], contexts: Sequence[Context] | None = None) -> list[list[FrameRecord]]:
+        contexts = contexts or [Context(self.context_sentences) for _ in docs]
+        return analyse(self.network, [doc.text for doc in docs], contexts, self.min_score)
+
+    def set_annotations(self, docs: Sequence[Doc], scores: list[list[FrameRecord]]) -> None:
+        for doc, frames in zip(docs, scores, strict=True):
+            starts = doc.to_array(IDX).tolist()
+            records: dict[int, Any] = {}
+            for frame in frames:
+                origin = starts[bisect_right(starts, frame.offsets[1] - 1) - 1]
+                *fields, arguments = frame.shifted(-origin)
+                records.setdefault(origin, []).append((*fields, tuple(map(tuple, arguments))))
+            STORE.write(doc, records)
+
+    def loss(self, examples: list[Example]) -> torch.Tensor | None:
+        documents = [(example.reference.text, Annotation.of(example.reference)) for example in examples]
+        return pas_loss(self.network, documents, self.context_sentences)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return score_pas(examples)

@@ -1,0 +1,27 @@
+"""The rolling buffer of previous sentences."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from torch import Tensor
+
+from .phrases import Phrases
+
+
+class Remembered(NamedTuple):
+    phrases: Phrases
+    vectors: Tensor
+    text_number: int  # tells this Doc's sentences from those of an earlier Doc
+
+
+@dataclass
+class Context:
+    """What one reader remembers. A Doc gets a new one, unless it belongs to a stream."""
+
+    size: int
+    texts_read: int = 0
+    sentences: deque[Remembered] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sentences = deque(maxlen=self.size)

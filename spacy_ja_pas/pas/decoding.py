@@ -1,0 +1,167 @@
+"""Run the network over texts, a bounded batch of sentences at a time, and turn its scores into frames."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+import torch
+
+from ..gold import CASES, EXOPHORS
+from ..nn.batching import bounded_batches
+from ..text.sentences import Sentence, split_sentences
+from .context import Context, Remembered
+from .frames import ArgumentRecord, FrameRecord, Kind
+from .network import FIRST_NODE, Links, PairScorer, Reading, Tag
+from .phrases import Phrases
+from .predicates import describe
+
+_PARTICLES = dict(zip(CASES, ("が", "を", "に", None, "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
+_ANSWERS_POOLED = 4
+
+
+class _Item(NamedTuple):
+    text: int
+    sentence: Sentence
+    context: Context
+    text_number: int
+
+
+class _Slot(NamedTuple):
+    case: str
+    answers: list[int]  # an exophor as -1 - its index, or a node, counted through the buffer and the batch
+    chances: list[float]
+
+
+@torch.inference_mode()
+def analyse(
+    network: PairScorer, texts: Sequence[str], contexts: Sequence[Context], min_score: float
+) -> list[list[FrameRecord]]:
+    """The frames of each text, with offsets into it. Texts that share a context stand together, in reading order."""
+    frames: list[list[FrameRecord]] = [[] for _ in texts]
+    for batch in bounded_batches(_items(texts, contexts), lambda item: len(item.sentence)):
+        reading = network.read([item.sentence.words for item in batch])
+        memory = list(batch[0].context.sentences)
+        buffer = [remembered.vectors for remembered in memory]
+        visible = []
+        for item, phrases, vectors in zip(batch, *_sentences_of(reading, batch), strict=True):
+            visible.append(len(item.context.sentences))
+            memory.append(Remembered(phrases, vectors, item.text_number))
+            item.context.sentences.append(memory[-1])
+        links = network.link(reading, buffer, visible)
+        places = [(s, node) for s, remembered in enumerate(memory) for node in range(len(remembered.vectors))]
+        for predicate, slots in zip(links.predicates.tolist(), _slots_of(links, min_score), strict=True):
+            if frame := _frame(memory, places, predicate, slots, min_score):
+                frames[batch[places[predicate][0] - len(buffer)].text].append(frame)
+    return frames
+
+
+def _items(texts: Sequence[str], contexts: Sequence[Context]) -> Iterator[_Item]:
+    for number, (text, context) in enumerate(zip(texts, contexts, strict=True)):
+        context.texts_read += 1
+        for sentence in split_sentences(text):
+            yield _Item(number, sentence, context, context.texts_read)
+
+
+def _sentences_of(reading: Reading, batch: list[_Item]) -> tuple[list[Phrases], Sequence[torch.Tensor]]:
+    tags = reading.tags.sigmoid().tolist()
+    heads = iter(reading.is_node.nonzero()[:, 0].tolist())
+    counts = reading.counts.tolist()
+    firsts = accumulate((len(item.sentence) for item in batch), initial=0)
+    phrases = [
+        Phrases(
+            item.sentence,
+            tags[first : first + len(item.sentence)],
+            [word - first for word in islice(heads, count)],
+            parents[:count],
+        )
+        for item, first, count, parents in zip(batch, firsts, counts, reading.arcs.argmax(-1).tolist(), strict=False)
+    ]
+    # Copies, so that the buffer does not keep the whole batch alive.
+    return phrases, torch.split_with_sizes_copy(reading.vectors, counts)
+
+
+def _slots_of(links: Links, min_score: float) -> list[list[_Slot]]:
+    chances = links.rounds[-1][:, 1:].exp().mT
+    row, case = (chances.sum(-1) >= min_score).nonzero(as_tuple=True)
+    best, answers = chances[row, case].topk(_ANSWERS_POOLED)
+    answers = torch.where(answers < len(EXOPHORS), -1 - answers, answers + 1 - FIRST_NODE + links.window_starts[row, None])
+    slots: list[list[_Slot]] = [[] for _ in range(len(chances))]
+    for predicate, number, *candidates in zip(row.tolist(), case.tolist(), answers.tolist(), best.tolist(), strict=True):
+        slots[predicate].append(_Slot(CASES[number], *candidates))
+    return slots
+
+
+def _frame(
+    memory: list[Remembered], places: list[tuple[int, int]], predicate: int, slots: list[_Slot], min_score: float
+) -> FrameRecord | None:
+    home, node = places[predicate]
+    phrases = memory[home].phrases
+    sentence, head = phrases.sentence, phrases.heads[node]
+    if sentence.words[head].is_symbol:
+        return None
+    certainty = phrases.chance(node, Tag.PREDICATE)
+    chosen: dict[object, tuple[float, str, int]] = {}
+    for slot in slots:
+        referent, answer, chance = _best_referent(memory, places, slot)
+        # One referent fills one case.
+        if referent not in chosen or chosen[referent][0] < chance * certainty:
+            chosen.pop(referent, None)
+            chosen[referent] = chance * certainty, slot.case, answer
+    arguments: list[ArgumentRecord] = []
+    for score, case, answer in chosen.values():
+        if score < min_score:
+            continue
+        if answer < 0:
+            arguments.append(ArgumentRecord(case, EXOPHORS[-1 - answer], "exophora", round(score, 3), None, None))
+        else:
+            mentions = _mentions(memory, (home, node), places[answer], case, score)
+            arguments += (argument for argument in mentions if argument.score >= min_score)
+
+    limit = phrases.heads[node + 1] if node + 1 < len(phrases.heads) else len(sentence)
+    form = describe(sentence.words, phrases.compound_start(node), head, limit)
+    if not arguments and not (form.has_verb_form and certainty > 0.5):
+        return None
+    is_event = "サ変" in sentence.words[head].tag or phrases.chance(node, Tag.VERBAL) < 0.5
+    nominal = not form.has_verb_form and is_event and sentence.words[head].pos != "形状詞"
+    offsets = sentence.starts[form.first], sentence.ends[head], sentence.ends[form.last]
+    return FrameRecord(offsets, form.lemma, nominal, form.voice, form.negated, tuple(arguments))
+
+
+def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot: _Slot) -> tuple[object, int, float]:
+    """Conjuncts and repeated mentions divide a referent's probability between them, so pool it."""
+    pooled: dict[object, tuple[int, float]] = {}
+    for answer, chance in zip(slot.answers, slot.chances, strict=True):
+        if pooled and chance < 0.02:
+            break
+        referent: object = answer
+        if answer >= 0:
+            home, node = places[answer]
+            phrases = memory[home].phrases
+            referent = phrases.mention(max(phrases.conjuncts(node))).text
+        first, total = pooled.get(referent, (answer, 0.0))
+        pooled[referent] = first, total + chance
+    best = max(pooled, key=lambda referent: pooled[referent][1])
+    # People in general can be on both sides of a predicate.
+    return (best if isinstance(best, str) else slot.case), *pooled[best]
+
+
+def _mentions(
+    memory: list[Remembered], predicate: tuple[int, int], argument: tuple[int, int], case: str, score: float
+) -> Iterator[ArgumentRecord]:
+    (home, own), (place, node) = predicate, argument
+    phrases = memory[place].phrases
+    conjuncts = phrases.conjuncts(node)
+    if place == home and own in conjuncts:
+        conjuncts = {node: 1.0}
+    last = max(conjuncts)
+    kind: Kind
+    if place != home:
+        kind = "inter_zero"
+    elif phrases.parents[last] == own:
+        kind = "overt" if _PARTICLES[case] in phrases.particles(last) else "dep"
+    else:
+        kind = "dep" if phrases.parents[own] in conjuncts else "intra_zero"
+    in_this_text = memory[place].text_number == memory[home].text_number
+    for conjunct, chance in sorted(conjuncts.items(), key=lambda pair: -pair[1]):
+        text, offsets = phrases.mention(conjunct)
+        yield ArgumentRecord(case, text, kind, round(score * chance, 3), home - place, offsets if in_this_text else None)

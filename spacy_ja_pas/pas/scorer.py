@@ -1,0 +1,102 @@
+"""Score `Doc._.pas` from raw text against gold annotation, by case and by kind."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Token
+from spacy.training import Example
+
+from ..gold import CASES, Annotation, Phrase, Referent, Slot
+from .frames import frames_of
+
+CORE_CASES = CASES[:4]
+_PARTICLES = {"ガ": "が", "ヲ": "を", "ニ": "に"}
+_KINDS = ("overt", "dep", "intra_zero", "inter_zero", "exophora")
+_CALIBRATION_BINS = 10
+
+
+class _Outcome(NamedTuple):
+    is_verbal: bool
+    case: str
+    kind: str
+    result: str  # "right", "wrong" or "missed"
+    score: float = 0.0
+
+
+def score_pas(examples: Iterable[Example]) -> dict[str, Any]:
+    """One slot is a predicate and a case; its best argument is right if it is, or corefers with, a gold one."""
+    outcomes = [outcome for eg in examples for outcome in _outcomes(eg.predicted, Annotation.of(eg.reference))]
+    core = [outcome for outcome in outcomes if outcome.case in CORE_CASES]
+    verbal = [outcome for outcome in core if outcome.is_verbal]
+    return {
+        **{f"pas_{name}": value for name, value in _prf(verbal).items()},
+        "pas_direct_f": _prf(o for o in verbal if o.kind in _KINDS[:2])["f"],
+        "pas_zero_f": _prf(o for o in verbal if o.kind in _KINDS[2:])["f"],
+        "pas_nominal_f": _prf(o for o in core if not o.is_verbal)["f"],
+        "pas_calibration_error": _calibration_error([o for o in core if o.result != "missed"]),
+        "pas_per_kind": {kind: _prf(o for o in verbal if o.kind == kind) for kind in _KINDS},
+        "pas_per_case": {case: _prf(o for o in outcomes if o.is_verbal and o.case == case) for case in CASES},
+    }
+
+
+def _outcomes(doc: Doc, annotation: Annotation) -> Iterator[_Outcome]:
+    phrases = annotation.phrases
+    starts = [phrase.start for phrase in phrases]
+
+    def phrase_of(token: Token) -> int:
+        last = token.idx + len(token) - 1
+        at = bisect_right(starts, last) - 1
+        while at > 0 and phrases[at].end <= last:  # step back out of a parenthetical
+            at -= 1
+        return at
+
+    said: dict[tuple[int, str], tuple[float, Referent]] = {}
+    for frame in frames_of(doc):
+        for argument in frame.arguments:
+            key = phrase_of(frame.head), argument.case
+            if key not in said or said[key][0] < argument.score:
+                said[key] = argument.score, argument.text if argument.head is None else phrase_of(argument.head)
+    slots = {(slot.predicate, slot.case): slot for slot in annotation.slots}
+    for predicate, case in slots.keys() | said.keys():
+        slot = slots.get((predicate, case), Slot(predicate, case, (), ()))
+        kinds = [_kind(phrases, predicate, case, referent) for referent in slot.gold]
+        if None in kinds:
+            continue
+        verbal = phrases[predicate].is_verbal
+        if (predicate, case) in said:
+            score, answer = said[predicate, case]
+            if kind := _kind(phrases, predicate, case, answer):
+                yield _Outcome(verbal, case, kind, "right" if answer in slot.accepted else "wrong", score)
+                if answer in slot.accepted:
+                    continue
+        if kinds and kinds[0]:
+            yield _Outcome(verbal, case, kinds[0], "missed")
+
+
+def _kind(phrases: list[Phrase], predicate: int, case: str, referent: Referent) -> str | None:
+    """None inside the predicate's own bunsetsu, which is not scored."""
+    if isinstance(referent, str):
+        return "exophora"
+    own, other = phrases[predicate], phrases[referent]
+    if own.sentence != other.sentence:
+        return "inter_zero"
+    if own.bunsetsu == other.bunsetsu:
+        return None
+    if other.parent == predicate:
+        return "overt" if _PARTICLES.get(case) in other.particles else "dep"
+    return "dep" if own.parent == referent else "intra_zero"
+
+
+def _prf(outcomes: Iterable[_Outcome]) -> dict[str, float]:
+    counts = Counter(outcome.result for outcome in outcomes)
+    right, said, gold = counts["right"], counts["right"] + counts["wrong"], counts["right"] + counts["missed"]
+    return {"p": right / max(1, said), "r": right / max(1, gold), "f": 2 * right / max(1, said + gold)}
+
+
+def _calibration_error(outcomes: list[_Outcome]) -> float:
+    gaps = [0.0] * (_CALIBRATION_BINS + 1)
+    for outcome in outcomes:
+        gaps[int(min(outcome.score, 0.999) * _CALIBRATION_BINS)] += outcome.score - (outcome.result == "right")
+    return sum(map(abs, gaps)) / max(1, len(outcomes))

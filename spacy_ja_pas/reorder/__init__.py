@@ -1,0 +1,1 @@
+"""Parsing, reordering and punctuating: the `ja_reorder_comma` component."""

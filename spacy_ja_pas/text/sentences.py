@@ -1,0 +1,109 @@
+"""Split a text into sentences of words, with offsets into the text as it was given."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .lines import MARKER, Break, line_breaks
+from .normalize import Normalized, normalize
+from .protected import Range, protected_ranges
+from .words import Word, split_words
+
+# Keeps a sentence within Sudachi's input limit and bounds the parser's memory.
+LONGEST_SENTENCE = 3000
+
+_STOP = re.compile(
+    r"""。[。!?]*+[」』)]*+
+    | (?<![A-Za-z!?])[!?][。!?]*+[」』)]*+(?!と(?!ころ|ても|にかく|りあえず)|って|、|[がをのは](?![ぁ-ん]))
+    | (?<=[A-Za-z])[!?]++(?=\ |$)
+    | (?<=[a-z]{3})\.(?=\ +[A-Z])""",
+    re.VERBOSE,
+)
+_CLOSED_SPEECH = re.compile(r"[「『].*[。!?][」』]", re.DOTALL)
+_CONTINUES_SPEECH = re.compile(r"\s*(?:[、。!?とがをにはもので]|って|など|なん)")
+# A space between Latin words separates them; any other is only layout.
+_RUN = re.compile(r"\S+(?:(?<=[!-~])\s(?=\s*[!-~]))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`words[i]` is `source[starts[i]:ends[i]]`. A list marker and whitespace are no words."""
+
+    source: str
+    start: int  # before its list marker, if it has one
+    words: list[Word]
+    starts: list[int]
+    ends: list[int]
+    protected: list[Range]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def end(self) -> int:
+        return self.ends[-1]
+
+
+def split_sentences(source: str) -> Iterator[Sentence]:
+    normalized = normalize(source)
+    protected = protected_ranges(normalized.text)
+    for start, end in _sentence_ranges(normalized.text, protected):
+        if sentence := _sentence(source, normalized, start, end, protected):
+            yield sentence
+
+
+def as_one_sentence(source: str) -> Sentence | None:
+    """The whole of `source` as one sentence, or None if it has no word."""
+    normalized = normalize(source)
+    return _sentence(source, normalized, 0, len(normalized.text), protected_ranges(normalized.text))
+
+
+def _sentence_ranges(text: str, protected: list[Range]) -> Iterator[Range]:
+    breaks = list(line_breaks(text))
+    blocks = [at for at, kind in breaks if kind is Break.BLOCK]
+    # Brackets that pair up across blocks hold many sentences.
+    whole = [(start, end) for start, end in protected if bisect_left(blocks, start) == bisect_left(blocks, end)]
+
+    def is_outside(at: int) -> bool:
+        index = bisect_right(whole, at, key=lambda span: span[0]) - 1
+        return index < 0 or whole[index][1] <= at
+
+    cuts = {0, len(text), *blocks}
+    cuts.update(at for at, _ in breaks if is_outside(at))
+    cuts.update(stop.end() for stop in _STOP.finditer(text) if is_outside(stop.start()))
+    for start, end in whole:
+        opens_sentence = start in cuts or start - 1 in cuts
+        if opens_sentence and _CLOSED_SPEECH.fullmatch(text, start, end) and not _CONTINUES_SPEECH.match(text, end):
+            cuts.add(end)
+    for start, end in pairwise(sorted(cuts)):
+        while end - start > LONGEST_SENTENCE:
+            limit = start + LONGEST_SENTENCE
+            cut = max(text.rfind(mark, limit - LONGEST_SENTENCE // 2, limit) for mark in "、 \n") + 1 or limit
+            yield start, cut
+            start = cut
+        yield start, end
+
+
+def _sentence(source: str, normalized: Normalized, start: int, end: int, protected: list[Range]) -> Sentence | None:
+    text = normalized.text
+    start = body = end - len(text[start:end].lstrip())
+    opens_line = not text[max(0, start - 40) : start].rpartition("\n")[2].strip()
+    if opens_line and (marker := MARKER.match(text, start, end)) and text[marker.end() : end].strip():
+        body = marker.end()
+    runs = list(_RUN.finditer(text, body, end))
+    words, offsets = split_words("".join(run[0] for run in runs).replace("\n", " "))
+    if not words:
+        return None
+    places = [at for run in runs for at in range(*run.span())]
+    first = bisect_right(protected, body, key=lambda span: span[1])
+    last = bisect_left(protected, end, key=lambda span: span[0])
+    return Sentence(
+        source=source,
+        start=normalized.starts[start],
+        words=words,
+        starts=[normalized.starts[places[at]] for at in offsets],
+        ends=[normalized.ends[places[at + len(word.text) - 1]] for at, word in zip(offsets, words, strict=True)],
+        protected=[(normalized.starts[a], normalized.ends[b - 1]) for a, b in protected[first:last]],
+    )
