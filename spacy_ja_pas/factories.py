@@ -10,10 +10,13 @@ from spacy.training import Example
 from spacy.util import registry
 
 from .pas.frames import frames_of
+from .reorder.refinements import refined_text_of, refinements_of
 
 Reader = Callable[[Language], Iterable[Example]]
 
 Doc.set_extension("pas", getter=frames_of, force=True)
+Doc.set_extension("refinements", getter=refinements_of, force=True)
+Doc.set_extension("refined_text", getter=refined_text_of, force=True)
 
 _ENCODER = {"@architectures": "spacy_ja_pas.BiLSTMEncoder.v1", "width": 320, "depth": 3}
 
@@ -34,6 +37,23 @@ def make_pas(nlp: Language, name: str, model: Any, context_sentences: int, min_s
     return PasAnalyzer(nlp.vocab, model, name, context_sentences=context_sentences, min_score=min_score)
 
 
+@Language.factory(
+    "ja_reorder_comma",
+    assigns=["token.head", "token.dep", "token.is_sent_start", "doc._.refined_text", "doc._.refinements"],
+    default_config={
+        "model": {"@architectures": "spacy_ja_pas.ActionScorer.v1", "hidden": 160, "encoder": {**_ENCODER, "depth": 2}},
+        "mode": "careful",
+        "min_score": 0.8,
+        "set_heads": True,
+    },
+    default_score_weights={"reorder_dep": 0.5, "reorder_sentence": 0.25, "reorder_order_kept": 0.25},
+)
+def make_reorder(nlp: Language, name: str, model: Any, mode: str, min_score: float, set_heads: bool) -> Any:
+    from .reorder.component import Reorderer
+
+    return Reorderer(nlp.vocab, model, name, mode=mode, min_score=min_score, set_heads=set_heads)
+
+
 @registry.architectures("spacy_ja_pas.BiLSTMEncoder.v1")
 def build_bilstm_encoder(width: int, depth: int) -> Any:
     from .nn.encoder import BiLSTMEncoder
@@ -46,6 +66,20 @@ def build_pair_scorer(encoder: Any, hidden: int) -> Any:
     from .pas.network import PairScorer
 
     return PairScorer(encoder, hidden)
+
+
+@registry.architectures("spacy_ja_pas.ActionScorer.v1")
+def build_action_scorer(encoder: Any, hidden: int) -> Any:
+    from .reorder.network import ActionScorer
+
+    return ActionScorer(encoder, hidden)
+
+
+@registry.readers("spacy_ja_pas.ScrambledSentences.v1")
+def make_scrambling_reader(path: Path) -> Reader:
+    from .corpus.readers import ScramblingReader
+
+    return ScramblingReader(path)
 
 
 @registry.readers("spacy_ja_pas.Documents.v1")

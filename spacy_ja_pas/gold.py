@@ -1,5 +1,6 @@
 """Gold annotation, by character offset, as reference Docs carry it in `user_data`."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
@@ -63,10 +64,13 @@ class Annotation(NamedTuple):
 class Arrangement(NamedTuple):
     """How the bunsetsu of one sentence, as they stand in the Doc, depend on each other and should be written."""
 
-    ends: list[int]
-    heads: list[int]  # -1 for the last
-    order: list[int]
-    commas: list[bool]
+    ends: Sequence[int]
+    heads: Sequence[int]  # -1 for the last
+    order: Sequence[int]
+    commas: Sequence[bool]
+    roles: Sequence[str]
+    verbal: Sequence[bool]
+    has_commas: bool  # whether the Doc was left any
 
     def attach(self, doc: Doc) -> Doc:
         doc.user_data["ja_pas_arrangement"] = (_FORMAT, *self)
@@ -74,7 +78,7 @@ class Arrangement(NamedTuple):
 
     @classmethod
     def of(cls, doc: Doc) -> "Arrangement":
-        return cls(*map(list, _stored(doc, "ja_pas_arrangement")))
+        return cls(*_stored(doc, "ja_pas_arrangement"))
 
 
 def _stored(doc: Doc, key: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """Write annotated documents as DocBins for training and `spacy evaluate`."""
 
+import random
 from collections.abc import Iterable, Iterator, Mapping
 from multiprocessing import Pool
 from pathlib import Path
@@ -11,20 +12,22 @@ from tqdm import tqdm
 from ..gold import Annotation
 from .archives import Corpus, read_archive
 from .knp import CorpusError, read_knp
+from .readers import read_documents
+from .scramble import evaluation_pairs, written_sentences
 
 
 def convert_corpus(corpus: Corpus, archives: Path, output: Path) -> None:
     for split, files in read_archive(corpus, corpus.archive_in(archives)).items():
         path = output / split / f"{corpus.name}.spacy"
         if not path.exists():
-            _write(_documents(files, training=split == "train", label=f"{corpus.name} {split}"), path)
+            _convert(files, f"{corpus.name} {split}", path, training=split == "train")
 
 
 def convert_folder(folder: Path, path: Path) -> None:
     files = {str(file): file.read_bytes() for file in sorted(folder.rglob("*.knp"))}
     if not files:
         raise CorpusError(f"no *.knp file under {folder}")
-    _write(_documents(files, training=True, label=str(folder)), path)
+    _convert(files, str(folder), path, training=True)
 
 
 def _documents(files: Mapping[str, bytes], training: bool, label: str) -> Iterator[tuple[str, Annotation]]:
@@ -46,9 +49,18 @@ def _read_file(job: tuple[str, bytes, bool]) -> list[tuple[str, Annotation]]:
     return list(read_knp(knp, name, parentheticals=parentheticals))
 
 
-def _write(documents: Iterable[tuple[str, Annotation]], path: Path) -> None:
+def _convert(files: Mapping[str, bytes], label: str, path: Path, training: bool) -> None:
     nlp = spacy.blank("ja")
-    write_docs((annotation.attach(nlp.make_doc(text)) for text, annotation in documents), path)
+    write_docs((annotation.attach(nlp.make_doc(text)) for text, annotation in _documents(files, training, label)), path)
+
+
+def write_scrambled(documents: Path, path: Path) -> None:
+    """The fixed shuffles of held-out documents on which `ja_reorder_comma` is scored."""
+    nlp, rng = spacy.blank("ja"), random.Random(0)
+    sentences = [sentence for document in read_documents(documents) for sentence in written_sentences(*document)]
+    rng.shuffle(sentences)  # so that the first few hundred are a fair sample
+    pairs = (pair for sentence in sentences for pair in evaluation_pairs(sentence, rng))
+    write_docs((arrangement.attach(nlp.make_doc(text)) for text, arrangement in pairs), path)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:

@@ -14,33 +14,49 @@ from spacy.vocab import Vocab
 
 from ..gold import Annotation, Arrangement
 from .knp import CorpusError
+from .scramble import WrittenSentence, training_pair, written_sentences
 from .splitting import split_clauses
 
 
-class _AnnotatedReader:
-    def __init__(self, path: Path) -> None:
+def read_documents(path: Path) -> list[tuple[str, Annotation]]:
+    """From a DocBin file, or all those under a folder."""
+    vocab = Vocab()
+    files = sorted(walk_corpus(path, ".spacy"))
+    found = [(doc.text, Annotation.of(doc)) for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
+    if not found:
+        raise CorpusError(f"no documents in {path}; run `spacy project run convert` first")
+    return found
+
+
+class DocumentReader:
+    def __init__(self, path: Path, split_rate: float) -> None:
         self.path = path
+        self.split_rate = split_rate
         self.epochs = count()
 
     @cached_property
     def documents(self) -> list[tuple[str, Annotation]]:
-        vocab = Vocab()
-        files = sorted(walk_corpus(self.path, ".spacy"))
-        found = [(doc.text, Annotation.of(doc)) for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
-        if not found:
-            raise CorpusError(f"no training documents in {self.path}; run `spacy project run convert` first")
-        return found
-
-
-class DocumentReader(_AnnotatedReader):
-    def __init__(self, path: Path, split_rate: float) -> None:
-        super().__init__(path)
-        self.split_rate = split_rate
+        return read_documents(self.path)
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = random.Random(next(self.epochs))
         for text, annotation in rng.sample(self.documents, len(self.documents)):
             yield untokenized_example(nlp.vocab, *split_clauses(text, annotation, self.split_rate, rng))
+
+
+class ScramblingReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.epochs = count()
+
+    @cached_property
+    def sentences(self) -> list[WrittenSentence]:
+        return [sentence for document in read_documents(self.path) for sentence in written_sentences(*document)]
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        rng = random.Random(next(self.epochs))
+        for sentence in rng.sample(self.sentences, len(self.sentences)):
+            yield untokenized_example(nlp.vocab, *training_pair(sentence, rng))
 
 
 def untokenized_example(vocab: Vocab, text: str, gold: Annotation | Arrangement) -> Example:

@@ -30,8 +30,11 @@ class TorchPipe(TrainablePipe, Generic[Network]):
 
     bundled_name: ClassVar[str]
 
-    def __init__(self, vocab: Vocab, model: Network, name: str) -> None:
+    def __init__(self, vocab: Vocab, model: Network, name: str, min_score: float) -> None:
+        if not 0 <= min_score <= 1:
+            raise ValueError(f"min_score must be between 0 and 1, not {min_score}")
         super().__init__(vocab, model.eval(), name)
+        self.min_score = min_score
         self._has_weights = False
         self._optimizer: torch.optim.AdamW | None = None
 

@@ -26,11 +26,8 @@ class PasAnalyzer(TorchPipe[PairScorer]):
     def __init__(self, vocab: Vocab, model: PairScorer, name: str, *, context_sentences: int, min_score: float) -> None:
         if context_sentences < 0:
             raise ValueError(f"context_sentences must be 0 or more, not {context_sentences}")
-        if not 0 <= min_score <= 1:
-            raise ValueError(f"min_score must be between 0 and 1, not {min_score}")
-        super().__init__(vocab, model, name)
+        super().__init__(vocab, model, name, min_score)
         self.context_sentences = context_sentences
-        self.min_score = min_score
 
     def predict(self, docs: Sequence[Doc], contexts: Sequence[Context] | None = None) -> list[list[FrameRecord]]:
         contexts = contexts or [Context(self.context_sentences) for _ in docs]

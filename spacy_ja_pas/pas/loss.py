@@ -10,7 +10,7 @@ from torch.nn import functional
 from ..gold import CASES, EXOPHORS, Annotation, Referent
 from ..nn.layers import IMPOSSIBLE
 from ..text.sentences import split_sentences
-from ..text.words import Word
+from ..text.words import Word, head_word
 from .network import FIRST_NODE, NO_ARGUMENT, Links, PairScorer, Reading, Tag
 
 # Any coreferent mention is right, but the annotated one is the mention that readers expect.
@@ -35,20 +35,20 @@ class _Targets:
         owner = [0] * len(text)
         for number, phrase in enumerate(phrases):
             owner[phrase.start : phrase.end] = [number] * (phrase.end - phrase.start)
-        owned: dict[int, list[tuple[int, Word]]] = {}
+        owned: dict[int, dict[int, Word]] = {}
         word_at: dict[int, int] = {}
         for position, sentence in enumerate(split_sentences(text)):
             self.sentences.append(sentence.words)
             self.positions.append(position)
             bunsetsu = None
             for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True):
-                owned.setdefault(owner[end - 1], []).append((len(self.tags), word))
+                owned.setdefault(owner[end - 1], {})[len(self.tags)] = word
                 word_at.update(dict.fromkeys(owner[start:end], len(self.tags)))
                 self.tags.append([False] * len(Tag))
                 self.tags[-1][Tag.BUNSETSU_START] = phrases[owner[start]].bunsetsu != bunsetsu
                 bunsetsu = phrases[owner[end - 1]].bunsetsu
         # A phrase that ends inside a word is stood for by that word, but only as a head or an argument.
-        nodes = {number: _head_word(words) for number, words in owned.items()}
+        nodes = {number: list(words)[head_word(list(words.values()))] for number, words in owned.items()}
         word_at.update(nodes)
         for number, node in nodes.items():
             phrase, tags = phrases[number], self.tags[node]
@@ -71,14 +71,6 @@ def _answer(referent: Referent, word_at: dict[int, int]) -> tuple[int, int]:
     if isinstance(referent, str):
         return -1, 1 + EXOPHORS.index(referent)
     return word_at.get(referent, -1), NO_ARGUMENT
-
-
-def _head_word(words: list[tuple[int, Word]]) -> int:
-    """The first content word or, if that opens a compound noun, the compound's last word."""
-    at = next((i for i, (_, word) in enumerate(words) if word.is_content), 0)
-    while words[at][1].is_nominal and at + 1 < len(words) and words[at + 1][1].is_nominal:
-        at += 1
-    return words[at][0]
 
 
 def pas_loss(network: PairScorer, documents: Sequence[tuple[str, Annotation]], context: int) -> Tensor | None:

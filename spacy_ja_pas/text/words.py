@@ -1,6 +1,7 @@
 """Words, from SudachiPy's longest units: ja_ginza's tokens are the same, and `blank("ja")` only splits them further."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -62,6 +63,14 @@ def split_words(text: str) -> tuple[list[Word], list[int]]:
             starts.append(at)
         at += len(surface)
     return words, starts
+
+
+def head_word(words: Sequence[Word]) -> int:
+    """A phrase's first content word or, if that opens a compound noun, the compound's last word."""
+    at = next((i for i, word in enumerate(words) if word.is_content), 0)
+    while words[at].is_nominal and at + 1 < len(words) and words[at + 1].is_nominal:
+        at += 1
+    return at
 
 
 @cache

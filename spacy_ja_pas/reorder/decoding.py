@@ -1,0 +1,94 @@
+"""Run the network over texts, a bounded batch of sentences at a time, and decide on their edits."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+from typing import NamedTuple
+
+import torch
+
+from ..nn.batching import bounded_batches
+from ..text.sentences import split_sentences
+from .analysis import Analysis, analyse
+from .constraints import is_editable
+from .draft import Comma, Draft
+from .edits import Edit, apply_edits, edits_of
+from .modes import Careful, Rewrite
+from .network import ActionScorer
+from .transitions import State, oracle
+
+_WIDE_COMMA = re.compile(r"(?<![\d])，|，(?![\d])")
+
+
+class Revision(NamedTuple):
+    analysis: Analysis
+    edits: list[Edit]
+
+
+@torch.inference_mode()
+def revise(network: ActionScorer, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
+    """For each text, its sentences."""
+    styles = [_comma_style(text) for text in texts]
+    revised = _revise_once(network, texts, styles, mode)
+    if isinstance(mode, Careful):
+        _withdraw_unstable(network, revised, styles, mode)
+    return revised
+
+
+def _comma_style(text: str) -> str:
+    wide, ideographic = len(_WIDE_COMMA.findall(text)), text.count("、")
+    if wide == ideographic == 0:
+        return "，" if text.rstrip().endswith("．") else "、"
+    return "，" if wide > ideographic else "、"
+
+
+def _withdraw_unstable(network: ActionScorer, revised: list[list[Revision]], styles: list[str], mode: Careful) -> None:
+    """Edits stand only if a second pass would leave their result alone, so that a second pass changes nothing."""
+    edited = [(revision, style) for text, style in zip(revised, styles, strict=True) for revision in text if revision.edits]
+    results = []
+    for (analysis, edits), _ in edited:
+        sentence = analysis.draft.sentence
+        results.append(apply_edits(sentence.source, edits, sentence.start, sentence.end))
+    again = _revise_once(network, results, [style for _, style in edited], mode)
+    for (revision, _), second in zip(edited, again, strict=True):
+        if len(second) != 1 or second[0].edits:
+            revision.edits.clear()
+
+
+def _revise_once(
+    network: ActionScorer, texts: Sequence[str], styles: Sequence[str], mode: Careful | Rewrite
+) -> list[list[Revision]]:
+    revised: list[list[Revision]] = [[] for _ in texts]
+    drafts = ((number, Draft.of(sentence)) for number, text in enumerate(texts) for sentence in split_sentences(text))
+    for batch in bounded_batches(drafts, lambda item: len(item[1])):
+        numbers, sentences = zip(*batch, strict=True)
+        revisions = _revise_batch(network, sentences, (styles[number] for number in numbers), mode)
+        for number, revision in zip(numbers, revisions, strict=True):
+            revised[number].append(revision)
+    return revised
+
+
+def _revise_batch(
+    network: ActionScorer, drafts: Sequence[Draft], styles: Iterable[str], mode: Careful | Rewrite
+) -> Iterator[Revision]:
+    parse, analyses = analyse(network, drafts, read_commas=mode.reads_commas)
+    trees = [analysis.heads for analysis in analyses]
+    editable = [is_editable(analysis) for analysis in analyses]
+    swaps: list[dict[tuple[int, int], list[float]]] = [{} for _ in drafts]
+    if mode.moves:
+        pairs, logits = network.swaps(parse, trees)
+        for (sentence, earlier, later), scores in zip(pairs, logits.tolist(), strict=True):
+            if editable[sentence]:
+                swaps[sentence][earlier, later] = scores
+    orders = [mode.order(analysis, scores) for analysis, scores in zip(analyses, swaps, strict=True)]
+    comma_logits = iter(network.commas(parse, trees, [order for order, _ in orders]).tolist())
+    for analysis, may_edit, (order, moved), style in zip(analyses, editable, orders, styles, strict=True):
+        own_logits = list(islice(comma_logits, len(analysis)))
+        punctuated = mode.commas(analysis, order, moved, own_logits) if may_edit else {}
+        edits: list[Edit] = []
+        if moved or punctuated:
+            commas = [(analysis.comma(at) is Comma.FREE) != (at in punctuated) for at in range(len(analysis))]
+            state = reduce(State.apply, oracle(analysis.heads, order, commas), State(len(analysis)))
+            edits += edits_of(analysis, state, moved, punctuated, style)
+        yield Revision(analysis, edits)

@@ -1,0 +1,70 @@
+"""A sentence as the network reads it: words, with the commas taken out and noted beside them."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ..text.protected import CLOSERS, OPENERS
+from ..text.sentences import Sentence
+from ..text.words import Word
+
+COMMAS = "、，"
+
+
+class Comma(IntEnum):
+    NONE = 0
+    FREE = 1  # a mode may remove it
+    PINNED = 2  # it stays with its word
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    sentence: Sentence
+    words: list[Word]
+    starts: list[int]
+    ends: list[int]  # past a pinned comma, but not a free one
+    commas: list[Comma]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> "Draft":
+        draft = cls(sentence, [], [], [], [])
+        for at, (word, start, end) in enumerate(zip(sentence.words, sentence.starts, sentence.ends, strict=True)):
+            if word.text != "、" or not draft.words:
+                draft.words.append(word)
+                draft.starts.append(start)
+                draft.ends.append(end)
+                draft.commas.append(Comma.NONE)
+            elif not draft.commas[-1] and draft._is_free(at):
+                draft.commas[-1] = Comma.FREE
+            else:
+                draft.commas[-1], draft.ends[-1] = Comma.PINNED, end
+        return draft
+
+    def is_protected(self, offset: int) -> bool:
+        """Whether a cut at this offset would fall inside a quotation, a URL, code or a number."""
+        ranges = self.sentence.protected
+        index = bisect_right(ranges, offset - 1, key=lambda span: span[0]) - 1
+        return index >= 0 and offset < ranges[index][1]
+
+    def _is_free(self, at: int) -> bool:
+        sentence = self.sentence
+        start, end = sentence.starts[at], sentence.ends[at]
+        if at + 1 == len(sentence) or sentence.source[start:end] not in COMMAS or self.is_protected(start):
+            return False
+        if sentence.ends[at - 1] != start or sentence.starts[at + 1] != end:
+            return False
+        before, after = sentence.words[at - 1], sentence.words[at + 1]
+        if before.is_symbol or (after.is_symbol and after.text not in OPENERS):
+            return before.text in CLOSERS and after.is_content and not after.is_nominal
+        # Without it, two nouns would run together into one.
+        opens_noun = after.is_nominal or after.pos == "接頭辞"
+        return not (before.is_nominal and opens_noun and not before.tag.endswith("副詞可能"))
+
+    def may_start_bunsetsu(self, at: int) -> bool:
+        word, before = self.words[at], self.words[at - 1]
+        if self.starts[at] < self.ends[at - 1]:  # both come from one character, such as ㈱
+            return False
+        return before.text not in OPENERS and word.text not in CLOSERS and word.tag != "補助記号-句点"

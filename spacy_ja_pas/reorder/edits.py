@@ -1,0 +1,75 @@
+"""Turn a finished derivation into edits of the source text, each with its reason."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .analysis import Analysis
+from .draft import Comma
+from .modes import Scores
+from .refinements import RefinementKind
+from .transitions import State
+
+_LONGEST_QUOTE = 14
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    replacement: str
+    kind: RefinementKind
+    score: float
+    reason: str
+
+
+def apply_edits(source: str, edits: Sequence[Edit], start: int, end: int) -> str:
+    parts = []
+    for edit in edits:
+        parts += [source[start : edit.start], edit.replacement]
+        start = edit.end
+    return "".join([*parts, source[start:end]])
+
+
+def edits_of(analysis: Analysis, state: State, moved: Scores, punctuated: Scores, comma: str) -> Iterator[Edit]:
+    """One edit for each stretch that was reordered, and one for each other comma."""
+    order = state.order
+
+    def written(at: int) -> str:
+        if at in punctuated:
+            return analysis.text(at) + comma * (at in state.commas)
+        return analysis.draft.sentence.source[analysis.start(at) : analysis.end_with_comma(at)]
+
+    first = furthest = 0
+    for last, at in enumerate(order):
+        furthest = max(furthest, at)
+        if furthest > last:
+            continue
+        stretch = order[first : last + 1]
+        place = analysis.start(first), analysis.end_with_comma(last), "".join(map(written, stretch))
+        if len(stretch) > 1:
+            score = max(moved.get(bunsetsu, 0) for bunsetsu in stretch)
+            yield Edit(*place, "reorder", round(score, 3), _reason_to_move(analysis, order, stretch, moved))
+        elif at in punctuated:
+            yield Edit(*place, "comma", round(punctuated[at], 3), _reason_to_punctuate(analysis, at))
+        first = last + 1
+
+
+def _reason_to_move(analysis: Analysis, order: Sequence[int], stretch: Sequence[int], moved: Scores) -> str:
+    at = max((bunsetsu for bunsetsu in stretch if bunsetsu in moved), key=lambda b: order.index(b) - b)
+    head = analysis.heads[at]
+    distance = analysis.start(head) - analysis.end_with_comma(at)
+    return f"{_quote(analysis, at)}が係り先の{_quote(analysis, head)}から{distance}字離れています。近くに置くと読みやすくなります。"
+
+
+def _reason_to_punctuate(analysis: Analysis, at: int) -> str:
+    own, head = _quote(analysis, at), _quote(analysis, analysis.heads[at])
+    is_adjacent = analysis.heads[at] == at + 1
+    if analysis.comma(at) is Comma.FREE:
+        return f"{own}は直後の{head}に係るので、読点は要りません。" if is_adjacent else f"{own}の後は読点がなくても読めます。"
+    if is_adjacent:
+        return f"{own}の後に読点を打つと、切れ目が分かります。"
+    return f"{own}は離れた{head}に係ります。読点を打つと切れ目が分かります。"
+
+
+def _quote(analysis: Analysis, at: int) -> str:
+    text = "".join(word.text for word in analysis.words(at)).rstrip("。!?")
+    return f"「{text}」" if len(text) <= _LONGEST_QUOTE else f"「…{text[-_LONGEST_QUOTE:]}」"

@@ -1,0 +1,72 @@
+"""Score `Doc._.refined_text` and `Token.head` from raw text against gold arrangements."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, combinations, pairwise
+from statistics import fmean
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..gold import Arrangement
+from .draft import COMMAS
+from .refinements import refined_text_of
+
+_WITHOUT_COMMAS = str.maketrans("", "", COMMAS)
+
+
+def score_reorder(examples: Iterable[Example]) -> dict[str, float]:
+    """docs/results.md defines each figure."""
+    hits: dict[str, list[bool]] = defaultdict(list)
+    for example in examples:
+        for name, hit in _checks(example.predicted, Arrangement.of(example.reference)):
+            hits[name].append(hit)
+    return {f"reorder_{name}": fmean(values) for name, values in sorted(hits.items())}
+
+
+def _checks(doc: Doc, gold: Arrangement) -> Iterator[tuple[str, bool]]:
+    text, output = doc.text, refined_text_of(doc)
+    given = [text[start:end].rstrip(COMMAS) for start, end in pairwise((0, *gold.ends))]
+    wanted = "".join(given[at] + "、" * gold.commas[at] for at in gold.order)
+    in_order = _bare(output) == _bare(wanted)
+    is_shuffled = list(gold.order) != sorted(gold.order)
+    if gold.has_commas:
+        yield ("sentence_punctuated" if is_shuffled else "order_kept"), in_order
+        if not is_shuffled:
+            yield "untouched", output == text
+        return
+    yield ("sentence" if is_shuffled else "order_kept_bare"), in_order
+    yield from ((("dep" if is_shuffled else "dep_clean"), hit) for hit in _attachments(doc, gold))
+    if in_order:
+        # Each comma of either text counts once, so the mean is the F1.
+        ours, theirs = _comma_places(output), _comma_places(wanted)
+        name = "comma" if is_shuffled else "comma_insertion"
+        yield from ((name, place in ours & theirs) for place in (*ours, *theirs))
+    if is_shuffled:
+        places = _places([_bare(given[at]) for at in gold.order], _bare(output))
+        yield from (("pair", in_order or first < second) for first, second in combinations(places[:-1], 2))
+
+
+def _attachments(doc: Doc, gold: Arrangement) -> Iterator[bool]:
+    home = [bisect_left(gold.ends, token.idx + len(token)) for token in doc]
+    said = {home[t.i]: home[t.head.i] for t in doc if not t.is_punct and home[t.i] != home[t.head.i]}
+    return (said.get(at) == head for at, head in enumerate(gold.heads[:-1]))
+
+
+def _bare(text: str) -> str:
+    return text.translate(_WITHOUT_COMMAS)
+
+
+def _comma_places(text: str) -> set[int]:
+    return set(accumulate(map(len, text.replace("，", "、").split("、")[:-1])))
+
+
+def _places(parts: list[str], text: str) -> list[int]:
+    """Where each part stands: longer ones claim their place first, and one that was cut is found by its start."""
+    places = [0] * len(parts)
+    for at in sorted(range(len(parts)), key=lambda at: -len(parts[at])):
+        part = parts[at] if parts[at] in text else parts[at][:2]
+        places[at] = text.find(part)
+        text = text.replace(part, "\0" * len(part), 1)
+    return places
