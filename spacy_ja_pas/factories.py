@@ -5,18 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from .pas.frames import frames_of
-from .reorder.refinements import refined_text_of, refinements_of
+# These register the Doc extensions, which stored Docs need even where no component has been added.
+from .pas import frames  # noqa: F401
+from .reorder import refinements  # noqa: F401
 
 Reader = Callable[[Language], Iterable[Example]]
-
-Doc.set_extension("pas", getter=frames_of, force=True)
-Doc.set_extension("refinements", getter=refinements_of, force=True)
-Doc.set_extension("refined_text", getter=refined_text_of, force=True)
 
 _ENCODER = {"@architectures": "spacy_ja_pas.BiLSTMEncoder.v1", "width": 320, "depth": 3}
 
@@ -83,7 +79,7 @@ def make_scrambling_reader(path: Path) -> Reader:
 
 
 @registry.readers("spacy_ja_pas.Documents.v1")
-def make_document_reader(path: Path, split_rate: float) -> Reader:
+def make_document_reader(path: Path, variation_rate: float) -> Reader:
     from .corpus.readers import DocumentReader
 
-    return DocumentReader(path, split_rate)
+    return DocumentReader(path, variation_rate)

@@ -3,13 +3,15 @@
 They are plain values on tokens, with character offsets relative to the token: spaCy moves those along with it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from spacy.tokens import Doc, Span
 
 _FORMAT = 1
+# Under this key of `user_data` a stream lends a Doc its rolling buffers, by pipe name, while the pipeline runs.
+STREAM_CONTEXTS = "ja_pas_stream_contexts"
 
 
 class NotProcessedError(LookupError):
@@ -20,14 +22,13 @@ class NotProcessedError(LookupError):
 class Store:
     component: str
 
-    def write(self, doc: Doc, records: dict[int, Sequence[Any]]) -> None:
+    def write(self, doc: Doc, records: Mapping[int, Sequence[Any]]) -> None:
         """`records` are keyed by the `idx` of a token."""
         for key in self._keys(doc):
             del doc.user_data[key]
         # Every token is marked, or a slice without results could not be told from an unprocessed Doc.
-        for token in doc:
-            rows = records.get(token.idx)
-            doc.user_data["._.", self.component, token.idx, None] = (_FORMAT, *rows) if rows else _FORMAT
+        doc.user_data.update({("._.", self.component, idx, None): _FORMAT for idx in doc.to_array("IDX").tolist()})
+        doc.user_data.update({("._.", self.component, idx, None): (_FORMAT, *rows) for idx, rows in records.items()})
 
     def read(self, doc: Doc) -> Iterator[tuple[int, Any]]:
         """Each record, in text order, with the offset that its own offsets count from."""
@@ -51,8 +52,24 @@ class Store:
         return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", self.component)]
 
 
-def span_at(doc: Doc, start: int, end: int) -> Span | None:
-    """The tokens that cover these characters, or None if they are not all in the Doc."""
-    if start < 0 or end > doc[-1].idx + len(doc[-1]):
-        return None
-    return doc.char_span(start, end, alignment_mode="expand")
+class Locator:
+    """Finds stored text in a Doc, which may have been cut from, or joined to, the one it was stored on."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.text = text_of(doc)
+
+    def find(self, start: int, text: str) -> Span | None:
+        """The tokens that cover `text`, if it is still at `start`."""
+        if start < 0 or not self.text.startswith(text, start):
+            return None
+        return self.cover(start, start + len(text))
+
+    def cover(self, start: int, end: int) -> Span:
+        return cast(Span, self.doc.char_span(start, end, alignment_mode="expand"))
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, several times faster for not making a Token of each word."""
+    strings = doc.vocab.strings
+    return "".join([strings[word] + " " * space for word, space in doc.to_array(["ORTH", "SPACY"]).tolist()])

@@ -6,31 +6,54 @@ from multiprocessing import Pool
 from pathlib import Path
 
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import DocBin
 from tqdm import tqdm
 
-from ..gold import Annotation
+from ..gold import Annotation, Arrangement
 from .archives import Corpus, read_archive
 from .knp import CorpusError, read_knp
 from .readers import read_documents
 from .scramble import evaluation_pairs, written_sentences
 
+_HELD_OUT_EVERY = 10
+
+Document = tuple[str, Annotation]
+
 
 def convert_corpus(corpus: Corpus, archives: Path, output: Path) -> None:
     for split, files in read_archive(corpus, corpus.archive_in(archives)).items():
-        path = output / split / f"{corpus.name}.spacy"
+        path = output / "documents" / split / f"{corpus.name}.spacy"
         if not path.exists():
-            _convert(files, f"{corpus.name} {split}", path, training=split == "train")
+            _write(_documents(files, split == "train", f"{corpus.name} {split}"), path)
 
 
-def convert_folder(folder: Path, path: Path) -> None:
-    files = {str(file): file.read_bytes() for file in sorted(folder.rglob("*.knp"))}
+def convert_own(folder: str, output: Path, *, hold_out: bool) -> None:
+    """A user's KNP files; with no folder, those of an earlier run are forgotten."""
+    train, dev = (output / "documents" / split / "own.spacy" for split in ("train", "dev"))
+    if not folder:
+        train.unlink(missing_ok=True)
+        return
+    files = {str(file): file.read_bytes() for file in sorted(Path(folder).rglob("*.knp"))}
     if not files:
         raise CorpusError(f"no *.knp file under {folder}")
-    _convert(files, str(folder), path, training=True)
+    documents = list(_documents(files, True, folder))
+    if hold_out:
+        _write(documents[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY], dev)
+        del documents[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
+    _write(documents, train)
 
 
-def _documents(files: Mapping[str, bytes], training: bool, label: str) -> Iterator[tuple[str, Annotation]]:
+def write_scrambled(output: Path, split: str) -> None:
+    """The fixed shuffles of held-out documents on which `ja_reorder_comma` is scored."""
+    rng = random.Random(0)
+    documents = read_documents(output / "documents" / split)
+    sentences = [sentence for document in documents for sentence in written_sentences(*document)]
+    rng.shuffle(sentences)  # so that the first few hundred are a fair sample
+    pairs = (pair for sentence in sentences for pair in evaluation_pairs(sentence, rng))
+    _write(pairs, output / "scrambled" / f"{split}.spacy")
+
+
+def _documents(files: Mapping[str, bytes], training: bool, label: str) -> Iterator[Document]:
     # Real text has parentheticals, but far fewer than Wikipedia's openings. Scores leave them out by convention.
     parentheticals = [training and number % 2 == 0 for number in range(len(files))]
     with Pool() as pool:
@@ -39,7 +62,7 @@ def _documents(files: Mapping[str, bytes], training: bool, label: str) -> Iterat
             yield from documents
 
 
-def _read_file(job: tuple[str, bytes, bool]) -> list[tuple[str, Annotation]]:
+def _read_file(job: tuple[str, bytes, bool]) -> list[Document]:
     name, content, parentheticals = job
     try:
         knp = content.decode("utf-8-sig")
@@ -49,22 +72,10 @@ def _read_file(job: tuple[str, bytes, bool]) -> list[tuple[str, Annotation]]:
     return list(read_knp(knp, name, parentheticals=parentheticals))
 
 
-def _convert(files: Mapping[str, bytes], label: str, path: Path, training: bool) -> None:
-    nlp = spacy.blank("ja")
-    write_docs((annotation.attach(nlp.make_doc(text)) for text, annotation in _documents(files, training, label)), path)
-
-
-def write_scrambled(documents: Path, path: Path) -> None:
-    """The fixed shuffles of held-out documents on which `ja_reorder_comma` is scored."""
-    nlp, rng = spacy.blank("ja"), random.Random(0)
-    sentences = [sentence for document in read_documents(documents) for sentence in written_sentences(*document)]
-    rng.shuffle(sentences)  # so that the first few hundred are a fair sample
-    pairs = (pair for sentence in sentences for pair in evaluation_pairs(sentence, rng))
-    write_docs((arrangement.attach(nlp.make_doc(text)) for text, arrangement in pairs), path)
-
-
-def write_docs(docs: Iterable[Doc], path: Path) -> None:
+def _write(rows: Iterable[tuple[str, Annotation | Arrangement]], path: Path) -> None:
     """The file appears whole or not at all, so an interrupted conversion can be resumed."""
+    nlp = spacy.blank("ja")
+    docs = (gold.attach(nlp.make_doc(text)) for text, gold in rows)
     content = DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_bytes()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")

@@ -13,25 +13,25 @@ from spacy.training.corpus import walk_corpus
 from spacy.vocab import Vocab
 
 from ..gold import Annotation, Arrangement
+from ..storage import text_of
 from .knp import CorpusError
+from .omissions import vary
 from .scramble import WrittenSentence, training_pair, written_sentences
-from .splitting import split_clauses
 
 
 def read_documents(path: Path) -> list[tuple[str, Annotation]]:
     """From a DocBin file, or all those under a folder."""
     vocab = Vocab()
     files = sorted(walk_corpus(path, ".spacy"))
-    found = [(doc.text, Annotation.of(doc)) for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
-    if not found:
+    if not files:
         raise CorpusError(f"no documents in {path}; run `spacy project run convert` first")
-    return found
+    return [(text_of(doc), Annotation.of(doc)) for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
 
 
 class DocumentReader:
-    def __init__(self, path: Path, split_rate: float) -> None:
+    def __init__(self, path: Path, variation_rate: float) -> None:
         self.path = path
-        self.split_rate = split_rate
+        self.variation_rate = variation_rate
         self.epochs = count()
 
     @cached_property
@@ -40,8 +40,8 @@ class DocumentReader:
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = random.Random(next(self.epochs))
-        for text, annotation in rng.sample(self.documents, len(self.documents)):
-            yield untokenized_example(nlp.vocab, *split_clauses(text, annotation, self.split_rate, rng))
+        for document in rng.sample(self.documents, len(self.documents)):
+            yield untokenized_example(nlp.vocab, *vary(document, self.variation_rate, rng))
 
 
 class ScramblingReader:

@@ -103,7 +103,9 @@ def training_pair(sentence: WrittenSentence, rng: random.Random) -> tuple[str, A
     """Order and commas are spoilt independently, so that neither gives the other away."""
     size = len(sentence.texts)
     draw = rng.random()
-    order = sentence.shuffled(rng) if draw < 0.5 else sentence.with_one_phrase_moved(rng) if draw < 0.68 else range(size)
+    order = (
+        sentence.shuffled(rng) if draw < 0.5 else sentence.with_one_phrase_moved(rng) if draw < 0.68 else range(size)
+    )
     draw = rng.random()
     if draw < 0.55:
         commas = [False] * size

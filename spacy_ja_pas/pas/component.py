@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
-from spacy.attrs import IDX
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..gold import Annotation
 from ..nn.pipe import TorchPipe
+from ..storage import STREAM_CONTEXTS, text_of
 from .context import Context
 from .decoding import analyse
 from .frames import STORE, FrameRecord
@@ -29,18 +29,18 @@ class PasAnalyzer(TorchPipe[PairScorer]):
         super().__init__(vocab, model, name, min_score)
         self.context_sentences = context_sentences
 
-    def predict(self, docs: Sequence[Doc], contexts: Sequence[Context] | None = None) -> list[list[FrameRecord]]:
-        contexts = contexts or [Context(self.context_sentences) for _ in docs]
-        return analyse(self.network, [doc.text for doc in docs], contexts, self.min_score)
+    def predict(self, docs: Sequence[Doc]) -> list[list[FrameRecord]]:
+        lent = (doc.user_data.get(STREAM_CONTEXTS, {}) for doc in docs)
+        contexts = [contexts.setdefault(self.name, Context(self.context_sentences)) for contexts in lent]
+        return analyse(self.network, [text_of(doc) for doc in docs], contexts, self.min_score)
 
     def set_annotations(self, docs: Sequence[Doc], scores: list[list[FrameRecord]]) -> None:
         for doc, frames in zip(docs, scores, strict=True):
-            starts = doc.to_array(IDX).tolist()
-            records: dict[int, Any] = {}
-            for frame in frames:
-                origin = starts[bisect_right(starts, frame.offsets[1] - 1) - 1]
-                *fields, arguments = frame.shifted(-origin)
-                records.setdefault(origin, []).append((*fields, tuple(map(tuple, arguments))))
+            starts = doc.to_array("IDX").tolist()
+            records: dict[int, list[Any]] = {}
+            for start, *fields, arguments in frames:
+                origin = starts[bisect_right(starts, start) - 1]
+                records.setdefault(origin, []).append((start - origin, *fields, tuple(map(tuple, arguments))))
             STORE.write(doc, records)
 
     def loss(self, examples: list[Example]) -> torch.Tensor | None:

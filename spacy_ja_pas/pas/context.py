@@ -12,7 +12,7 @@ from .phrases import Phrases
 class Remembered(NamedTuple):
     phrases: Phrases
     vectors: Tensor
-    text_number: int  # tells this Doc's sentences from those of an earlier Doc
+    offset: int  # of its Doc, in all that the reader has read
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Context:
     """What one reader remembers. A Doc gets a new one, unless it belongs to a stream."""
 
     size: int
-    texts_read: int = 0
+    characters_read: int = 0
     sentences: deque[Remembered] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -23,7 +23,7 @@ class _Item(NamedTuple):
     text: int
     sentence: Sentence
     context: Context
-    text_number: int
+    offset: int
 
 
 class _Slot(NamedTuple):
@@ -45,7 +45,7 @@ def analyse(
         visible = []
         for item, phrases, vectors in zip(batch, *_sentences_of(reading, batch), strict=True):
             visible.append(len(item.context.sentences))
-            memory.append(Remembered(phrases, vectors, item.text_number))
+            memory.append(Remembered(phrases, vectors, item.offset))
             item.context.sentences.append(memory[-1])
         links = network.link(reading, buffer, visible)
         places = [(s, node) for s, remembered in enumerate(memory) for node in range(len(remembered.vectors))]
@@ -57,9 +57,9 @@ def analyse(
 
 def _items(texts: Sequence[str], contexts: Sequence[Context]) -> Iterator[_Item]:
     for number, (text, context) in enumerate(zip(texts, contexts, strict=True)):
-        context.texts_read += 1
         for sentence in split_sentences(text):
-            yield _Item(number, sentence, context, context.texts_read)
+            yield _Item(number, sentence, context, context.characters_read)
+        context.characters_read += len(text)
 
 
 def _sentences_of(reading: Reading, batch: list[_Item]) -> tuple[list[Phrases], Sequence[torch.Tensor]]:
@@ -84,9 +84,13 @@ def _slots_of(links: Links, min_score: float) -> list[list[_Slot]]:
     chances = links.rounds[-1][:, 1:].exp().mT
     row, case = (chances.sum(-1) >= min_score).nonzero(as_tuple=True)
     best, answers = chances[row, case].topk(_ANSWERS_POOLED)
-    answers = torch.where(answers < len(EXOPHORS), -1 - answers, answers + 1 - FIRST_NODE + links.window_starts[row, None])
+    answers = torch.where(
+        answers < len(EXOPHORS), -1 - answers, answers + 1 - FIRST_NODE + links.window_starts[row, None]
+    )
     slots: list[list[_Slot]] = [[] for _ in range(len(chances))]
-    for predicate, number, *candidates in zip(row.tolist(), case.tolist(), answers.tolist(), best.tolist(), strict=True):
+    for predicate, number, *candidates in zip(
+        row.tolist(), case.tolist(), answers.tolist(), best.tolist(), strict=True
+    ):
         slots[predicate].append(_Slot(CASES[number], *candidates))
     return slots
 
@@ -107,24 +111,24 @@ def _frame(
         if referent not in chosen or chosen[referent][0] < chance * certainty:
             chosen.pop(referent, None)
             chosen[referent] = chance * certainty, slot.case, answer
+    limit = phrases.heads[node + 1] if node + 1 < len(phrases.heads) else len(sentence)
+    form = describe(sentence.words, phrases.compound_start(node), head, limit)
+    start = sentence.starts[form.first]
     arguments: list[ArgumentRecord] = []
     for score, case, answer in chosen.values():
         if score < min_score:
             continue
         if answer < 0:
-            arguments.append(ArgumentRecord(case, EXOPHORS[-1 - answer], "exophora", round(score, 3), None, None))
+            arguments.append(ArgumentRecord(case, EXOPHORS[-1 - answer], "exophora", round(score, 3)))
         else:
-            mentions = _mentions(memory, (home, node), places[answer], case, score)
+            mentions = _mentions(memory, (home, node), places[answer], case, score, start)
             arguments += (argument for argument in mentions if argument.score >= min_score)
-
-    limit = phrases.heads[node + 1] if node + 1 < len(phrases.heads) else len(sentence)
-    form = describe(sentence.words, phrases.compound_start(node), head, limit)
     if not arguments and not (form.has_verb_form and certainty > 0.5):
         return None
     is_event = "サ変" in sentence.words[head].tag or phrases.chance(node, Tag.VERBAL) < 0.5
     nominal = not form.has_verb_form and is_event and sentence.words[head].pos != "形状詞"
-    offsets = sentence.starts[form.first], sentence.ends[head], sentence.ends[form.last]
-    return FrameRecord(offsets, form.lemma, nominal, form.voice, form.negated, tuple(arguments))
+    text, head_length = sentence.source[start : sentence.ends[form.last]], sentence.ends[head] - start
+    return FrameRecord(start, text, head_length, form.lemma, nominal, form.voice, form.negated, tuple(arguments))
 
 
 def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot: _Slot) -> tuple[object, int, float]:
@@ -146,7 +150,12 @@ def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot
 
 
 def _mentions(
-    memory: list[Remembered], predicate: tuple[int, int], argument: tuple[int, int], case: str, score: float
+    memory: list[Remembered],
+    predicate: tuple[int, int],
+    argument: tuple[int, int],
+    case: str,
+    score: float,
+    origin: int,
 ) -> Iterator[ArgumentRecord]:
     (home, own), (place, node) = predicate, argument
     phrases = memory[place].phrases
@@ -161,7 +170,9 @@ def _mentions(
         kind = "overt" if _PARTICLES[case] in phrases.particles(last) else "dep"
     else:
         kind = "dep" if phrases.parents[own] in conjuncts else "intra_zero"
-    in_this_text = memory[place].text_number == memory[home].text_number
+    shift = memory[place].offset - memory[home].offset - origin
     for conjunct, chance in sorted(conjuncts.items(), key=lambda pair: -pair[1]):
-        text, offsets = phrases.mention(conjunct)
-        yield ArgumentRecord(case, text, kind, round(score * chance, 3), home - place, offsets if in_this_text else None)
+        text, start, phrase_start = phrases.mention(conjunct)
+        yield ArgumentRecord(
+            case, text, kind, round(score * chance, 3), home - place, start + shift, phrase_start + shift
+        )

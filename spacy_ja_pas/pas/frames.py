@@ -5,8 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from ..gold import EXOPHORS
-from ..storage import Store, span_at
+from ..storage import Locator, Store
 
 Kind = Literal["overt", "dep", "intra_zero", "inter_zero", "exophora"]
 Voice = Literal["active", "passive", "causative", "causative_passive"]
@@ -27,16 +26,20 @@ class Argument:
     phrase: Span | None
     exophor: str | None
     distance: int | None  # how many sentences back the referent stands; None for an exophor
+    start_char: int | None  # where `text` starts; negative in an earlier Doc of a stream; None for an exophor
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, offset: int = 0) -> dict[str, Any]:
+        """`offset` is added to every character offset."""
+        start = None if self.start_char is None else offset + self.start_char
         return {
             "case": self.case,
             "text": self.text,
             "kind": self.kind,
             "score": self.score,
-            "span": _located(self.span),
-            "head": _located(self.head),
-            "phrase": _located(self.phrase),
+            "start": start,
+            "end": None if start is None else start + len(self.text),
+            "head": _located(self.head, offset),
+            "phrase": _located(self.phrase, offset),
             "exophor": self.exophor,
             "distance": self.distance,
         }
@@ -57,76 +60,71 @@ class Frame:
     def get(self, case: str) -> Argument | None:
         return next((argument for argument in self.arguments if argument.case == case), None)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, offset: int = 0) -> dict[str, Any]:
+        """`offset` is added to every character offset."""
         return {
-            "predicate": _located(self.predicate),
-            "head": _located(self.head),
+            "predicate": _located(self.predicate, offset),
+            "head": _located(self.head, offset),
             "lemma": self.lemma,
             "nominal": self.nominal,
             "voice": self.voice,
             "negated": self.negated,
-            "arguments": [argument.to_dict() for argument in self.arguments],
+            "arguments": [argument.to_dict(offset) for argument in self.arguments],
         }
 
 
 class ArgumentRecord(NamedTuple):
-    """The stored form. Offsets count from the token that holds the frame."""
+    """The stored form. Offsets count from the predicate's start, so they can reach back into an earlier Doc."""
 
     case: str
     text: str
     kind: Kind
     score: float
-    distance: int | None
-    offsets: tuple[int, int, int] | None  # the phrase's start, the span's start, and their end
+    distance: int | None = None
+    start: int | None = None
+    phrase_start: int | None = None
 
 
 class FrameRecord(NamedTuple):
-    offsets: tuple[int, int, int]  # the predicate's start, its head's end, and its end
+    start: int  # in the text; once stored, from the token that holds it
+    text: str
+    head_length: int  # up to the end of the head word
     lemma: str
     nominal: bool
     voice: Voice
     negated: bool
     arguments: tuple[ArgumentRecord, ...]
 
-    def shifted(self, shift: int) -> "FrameRecord":
-        def move(offsets: tuple[int, int, int]) -> tuple[int, int, int]:
-            return offsets[0] + shift, offsets[1] + shift, offsets[2] + shift
-
-        arguments = tuple(ArgumentRecord(*a[:-1], a.offsets and move(a.offsets)) for a in self.arguments)
-        return FrameRecord(move(self.offsets), *self[1:-1], arguments)
-
 
 def frames_of(doc: Doc) -> tuple[Frame, ...]:
-    frames = []
-    for origin, ((start, head_end, end), lemma, nominal, voice, negated, arguments) in STORE.read(doc):
-        predicate, head = span_at(doc, origin + start, origin + end), span_at(doc, origin, origin + head_end)
-        if predicate and head:
-            views = tuple(_argument(doc, origin, *record) for record in arguments)
-            frames.append(Frame(predicate, head[-1], lemma, nominal, voice, negated, views))
+    frames, locator = [], Locator(doc)
+    for origin, (start, text, head_length, lemma, nominal, voice, negated, arguments) in STORE.read(doc):
+        start += origin
+        if predicate := locator.find(start, text):
+            head = locator.cover(start, start + head_length)[-1]
+            views = tuple(_argument(locator, start, ArgumentRecord(*record)) for record in arguments)
+            frames.append(Frame(predicate, head, lemma, nominal, voice, negated, views))
     return tuple(frames)
 
 
-def _argument(
-    doc: Doc,
-    origin: int,
-    case: str,
-    text: str,
-    kind: Kind,
-    score: float,
-    distance: int | None,
-    offsets: tuple[int, int, int] | None,
-) -> Argument:
-    span = span_at(doc, origin + offsets[1], origin + offsets[2]) if offsets else None
-    if not (offsets and span):
-        exophor = text if kind == "exophora" and text in EXOPHORS else None
-        return Argument(case, text, kind, score, None, None, None, exophor, distance)
-    phrase = span_at(doc, max(0, origin + offsets[0]), origin + offsets[2])
-    return Argument(case, span.text, kind, score, span, span[-1], phrase, None, distance)
+def _argument(locator: Locator, origin: int, record: ArgumentRecord) -> Argument:
+    case, text, kind, score, distance, start, phrase_start = record
+    if start is None or phrase_start is None:
+        return Argument(case, text, kind, score, None, None, None, text, None, None)
+    span = locator.find(origin + start, text)
+    if span is None:
+        return Argument(case, text, kind, score, None, None, None, None, distance, origin + start)
+    phrase = locator.cover(max(0, origin + phrase_start), span.end_char)
+    text = locator.text[span.start_char : span.end_char]
+    return Argument(case, text, kind, score, span, span[-1], phrase, None, distance, span.start_char)
 
 
-def _located(tokens: Span | Token | None) -> dict[str, Any] | None:
+def _located(tokens: Span | Token | None, offset: int) -> dict[str, Any] | None:
     if tokens is None:
         return None
     text = tokens.text
-    start = tokens.idx if isinstance(tokens, Token) else tokens.start_char
+    start = offset + (tokens.idx if isinstance(tokens, Token) else tokens.start_char)
     return {"text": text, "start": start, "end": start + len(text)}
+
+
+Doc.set_extension("pas", getter=frames_of, force=True)

@@ -13,7 +13,8 @@ _NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~"}
 
 class Mention(NamedTuple):
     text: str
-    offsets: tuple[int, int, int]  # the phrase's start, the compound's start, and their end
+    start: int
+    phrase_start: int
 
 
 @dataclass(slots=True)
@@ -50,7 +51,7 @@ class Phrases:
             first = self.compound_start(node)
             start, end = sentence.starts[first], sentence.ends[last]
             opening = min(first, self._phrase_start(node))
-            self._mentions[node] = Mention(sentence.source[start:end], (sentence.starts[opening], start, end))
+            self._mentions[node] = Mention(sentence.source[start:end], start, sentence.starts[opening])
         return self._mentions[node]
 
     def conjuncts(self, node: int) -> dict[int, float]:

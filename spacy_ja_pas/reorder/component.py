@@ -10,8 +10,9 @@ from spacy.vocab import Vocab
 
 from ..gold import Arrangement
 from ..nn.pipe import TorchPipe
+from ..storage import text_of
+from ..text.edits import Edit, replaced
 from .decoding import Revision, revise
-from .edits import Edit, apply_edits
 from .heads import write_heads
 from .loss import reorder_loss
 from .modes import MODES, Careful, Rewrite
@@ -33,15 +34,15 @@ class Reorderer(TorchPipe[ActionScorer]):
         self.set_heads = set_heads
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Revision]]:
-        return revise(self.network, [doc.text for doc in docs], self.mode)
+        return revise(self.network, [text_of(doc) for doc in docs], self.mode)
 
     def set_annotations(self, docs: Sequence[Doc], scores: list[list[Revision]]) -> None:
         for doc, revisions in zip(docs, scores, strict=True):
             if self.set_heads:
                 write_heads(doc, [revision.analysis for revision in revisions])
             edits = [edit for revision in revisions for edit in revision.edits]
-            aligned = _on_tokens(doc, revisions[0].analysis.draft.sentence.source, edits) if edits else []
-            STORE.write(doc, {start: [(end - start, *fields)] for start, end, *fields in aligned})
+            text = text_of(doc) if edits else ""
+            STORE.write(doc, {start: [(text[start:end], *rest)] for start, end, *rest in _on_tokens(doc, text, edits)})
 
     def loss(self, examples: list[Example]) -> torch.Tensor | None:
         return reorder_loss(self.network, [(eg.reference.text, Arrangement.of(eg.reference)) for eg in examples])
@@ -61,6 +62,6 @@ def _on_tokens(doc: Doc, text: str, edits: list[Edit]) -> list[Edit]:
             members = earlier + members
         clusters.append((start, span.end_char, members))
     return [
-        Edit(start, end, apply_edits(text, members, start, end), *max(members, key=lambda e: e.kind == "reorder")[3:])
+        Edit(start, end, replaced(text, members, start, end), *max(members, key=lambda e: e.kind == "reorder")[3:])
         for start, end, members in clusters
     ]

@@ -16,7 +16,26 @@ _OPENING = re.compile(
     "(?:また|なお|さらに|更に|一方|他方|ただ|でも|では|だが|だから|ですが|ですから|つまり|例えば|たとえば|まず|次に|最後に|特に|実は"
     "|逆に|ちなみに|因みに|むしろ|もちろん|やはり|加えて|よって|従って|したがって|すると|そ[のれこうし]|この(?:ため|結果|よう)|これ[にで])"
 )
-_REFERRING = {"其の", "其れ", "其処", "其方", "そう", "そんな", "此れ", "此の", "彼", "彼女", "自分", "自身", "自ら", "同", "同じ", "他", "各々", "其々"}
+_REFERRING = {
+    "其の",
+    "其れ",
+    "其処",
+    "其方",
+    "そう",
+    "そんな",
+    "此れ",
+    "此の",
+    "彼",
+    "彼女",
+    "自分",
+    "自身",
+    "自ら",
+    "同",
+    "同じ",
+    "他",
+    "各々",
+    "其々",
+}
 _LIMITERS = {"だけ", "しか", "のみ", "ばかり", "さえ", "こそ"}
 _NEEDS_NO_COMMA_BEFORE_HEAD = {"が", "を", "に", "の", "で", "へ", "は"}
 
@@ -44,7 +63,9 @@ def can_swap(analysis: Analysis, earlier: int, later: int) -> bool:
     if not text.isprintable() and any(character <= " " or character.isspace() for character in text):
         return False
     # What opens or closes a wrapped line is also what shows that the line is wrapped.
-    opens_wrapped_line = analysis.starts[earlier] and _LINE_END.search(source, analysis.end(analysis.starts[earlier] - 1), start)
+    opens_wrapped_line = analysis.starts[earlier] and _LINE_END.search(
+        source, analysis.end(analysis.starts[earlier] - 1), start
+    )
     if " " in text or opens_wrapped_line or _LINE_END.search(source, end, analysis.start(later + 1)):
         return False
     words = range(analysis.bounds[analysis.starts[earlier]][0], analysis.bounds[later][1])

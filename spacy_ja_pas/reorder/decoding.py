@@ -9,13 +9,14 @@ from typing import NamedTuple
 import torch
 
 from ..nn.batching import bounded_batches
+from ..text.edits import Edit, replaced
 from ..text.sentences import split_sentences
 from .analysis import Analysis, analyse
 from .constraints import is_editable
 from .draft import Comma, Draft
-from .edits import Edit, apply_edits, edits_of
 from .modes import Careful, Rewrite
 from .network import ActionScorer
+from .rendering import edits_of
 from .transitions import State, oracle
 
 _WIDE_COMMA = re.compile(r"(?<![\d])，|，(?![\d])")
@@ -45,11 +46,13 @@ def _comma_style(text: str) -> str:
 
 def _withdraw_unstable(network: ActionScorer, revised: list[list[Revision]], styles: list[str], mode: Careful) -> None:
     """Edits stand only if a second pass would leave their result alone, so that a second pass changes nothing."""
-    edited = [(revision, style) for text, style in zip(revised, styles, strict=True) for revision in text if revision.edits]
+    edited = [
+        (revision, style) for text, style in zip(revised, styles, strict=True) for revision in text if revision.edits
+    ]
     results = []
     for (analysis, edits), _ in edited:
         sentence = analysis.draft.sentence
-        results.append(apply_edits(sentence.source, edits, sentence.start, sentence.end))
+        results.append(replaced(sentence.source, edits, sentence.start, sentence.end))
     again = _revise_once(network, results, [style for _, style in edited], mode)
     for (revision, _), second in zip(edited, again, strict=True):
         if len(second) != 1 or second[0].edits:

@@ -1,10 +1,9 @@
 """A sentence as the network reads it: words, with the commas taken out and noted beside them."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..text.protected import CLOSERS, OPENERS
+from ..text.protected import CLOSERS, OPENERS, is_inside
 from ..text.sentences import Sentence
 from ..text.words import Word
 
@@ -45,9 +44,7 @@ class Draft:
 
     def is_protected(self, offset: int) -> bool:
         """Whether a cut at this offset would fall inside a quotation, a URL, code or a number."""
-        ranges = self.sentence.protected
-        index = bisect_right(ranges, offset - 1, key=lambda span: span[0]) - 1
-        return index >= 0 and offset < ranges[index][1]
+        return is_inside(self.sentence.protected, offset)
 
     def _is_free(self, at: int) -> bool:
         sentence = self.sentence

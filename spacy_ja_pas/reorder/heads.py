@@ -71,7 +71,11 @@ def _merged(own: TokenTree, host_heads: list[int], host_labels: list[str]) -> To
         token, head = leaving[0], entries[-1]
         while labels[head] in _FUNCTIONAL:
             head = heads[head]
-        if labels[token] not in _FUNCTIONAL and heads[token] not in (*target, head) and not _descends(head, token, heads):
+        if (
+            labels[token] not in _FUNCTIONAL
+            and heads[token] not in (*target, head)
+            and not _descends(head, token, heads)
+        ):
             heads[token], labels[token] = head, group.label
     return TokenTree(heads, labels, own.groups)
 

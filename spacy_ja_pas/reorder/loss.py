@@ -63,7 +63,9 @@ def reorder_loss(network: ActionScorer, sentences: Sequence[tuple[str, Arrangeme
         swapped.append((inverted, inverted and whole and heads[s][earlier] == heads[s][later]))
 
     def binary(logits: Tensor, labels: list) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(logits, words.new_tensor(labels).view_as(logits), reduction="sum")
+        return functional.binary_cross_entropy_with_logits(
+            logits, words.new_tensor(labels).view_as(logits), reduction="sum"
+        )
 
     return (
         binary(boundaries, [at == 0 for sentence in sizes for size in sentence for at in range(size)])

@@ -120,7 +120,10 @@ class _TreeReader(nn.Module):
         for heads, order in zip(trees, orders, strict=True):
             first, last = len(rows), len(rows) + len(heads) - 1
             columns = zip(order, heads, subtree_starts(heads), strict=True)
-            rows += ((first + placed, last if head < 0 else first + head, first + start, first) for placed, head, start in columns)
+            rows += (
+                (first + placed, last if head < 0 else first + head, first + start, first)
+                for placed, head, start in columns
+            )
         placed, head, start, opening = parse.sizes.new_tensor(rows).unbind(1)
         rank = placed.argsort()
         read = parse.sizes.cumsum(0)

@@ -1,15 +1,14 @@
 """`Doc._.refinements` and `Doc._.refined_text`, built from the records that the component stores."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..storage import Store, span_at
+from ..storage import Locator, Store, text_of
+from ..text.edits import EditKind, replaced
 
-RefinementKind = Literal["reorder", "comma"]
-
-# A record is the span's length in characters, then the other fields of a Refinement.
+# A record is the span's text, then the other fields of a Refinement.
 STORE = Store("ja_reorder_comma")
 
 
@@ -17,7 +16,7 @@ STORE = Store("ja_reorder_comma")
 class Refinement:
     span: Span
     replacement: str
-    kind: RefinementKind
+    kind: EditKind
     score: float
     reason: str
 
@@ -35,20 +34,20 @@ class Refinement:
 
 def refinements_of(doc: Doc) -> tuple[Refinement, ...]:
     """In text order; they never overlap."""
-    found = []
-    for start, (length, replacement, kind, score, reason) in STORE.read(doc):
-        if span := span_at(doc, start, start + length):
+    found: list[Refinement] = []
+    locator = Locator(doc)
+    for start, (text, replacement, kind, score, reason) in STORE.read(doc):
+        span = locator.find(start, text)
+        if span and (not found or found[-1].span.end <= span.start):
             # Merging tokens afterwards can widen the span.
-            text = span.text
-            replacement = text[: start - span.start_char] + replacement + text[start + length - span.start_char :]
-            if not found or found[-1].span.end <= span.start:
-                found.append(Refinement(span, replacement, kind, score, reason))
+            before, after = locator.text[span.start_char : start], locator.text[start + len(text) : span.end_char]
+            found.append(Refinement(span, before + replacement + after, kind, score, reason))
     return tuple(found)
 
 
 def refined_text_of(doc: Doc) -> str:
-    text, parts, done = doc.text, [], 0
-    for refinement in refinements_of(doc):
-        parts += [text[done : refinement.span.start_char], refinement.replacement]
-        done = refinement.span.end_char
-    return "".join([*parts, text[done:]])
+    return replaced(text_of(doc), ((r.span.start_char, r.span.end_char, r.replacement) for r in refinements_of(doc)))
+
+
+Doc.set_extension("refinements", getter=refinements_of, force=True)
+Doc.set_extension("refined_text", getter=refined_text_of, force=True)

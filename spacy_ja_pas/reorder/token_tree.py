@@ -10,8 +10,10 @@ from .analysis import Analysis
 from .draft import Comma
 from .network import Trait
 
+# A token has one of these if and only if its head is in its own bunsetsu.
+INNER_LABELS = {"punct", "nummod", "compound", "mark", "case", "cop", "aux", "dep"}
 _BY_PARTICLE = {"が": "nsubj", "は": "nsubj", "も": "nsubj", "を": "obj"}
-_BY_PART_OF_SPEECH = {"接続詞": "cc", "副詞": "advmod", "連体詞": "det", "感動詞": "discourse", "補助記号": "punct"}
+_BY_PART_OF_SPEECH = {"接続詞": "cc", "副詞": "advmod", "連体詞": "det", "感動詞": "discourse", "補助記号": "discourse"}
 
 
 class Group(NamedTuple):
@@ -50,7 +52,9 @@ def token_tree(analysis: Analysis, token_ends: Sequence[int]) -> TokenTree:
             word, end = word_of[token], token_ends[token]
             is_word = draft.starts[word] < end <= word_ends[word]
             tree.heads.append(centre)
-            tree.labels.append(_inner_label(draft.words[word], draft.words[centre_word], token < centre) if is_word else "punct")
+            tree.labels.append(
+                _inner_label(draft.words[word], draft.words[centre_word], token < centre) if is_word else "punct"
+            )
         is_last = bunsetsu == present[-1]
         head_group = -1 if is_last else min(bisect_left(present, analysis.heads[bunsetsu]), len(present) - 1)
         label = "ROOT" if is_last else _outer_label(analysis, bunsetsu, draft.words[centre_word])

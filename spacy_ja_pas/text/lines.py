@@ -14,7 +14,9 @@ MARKER = re.compile(
     re.VERBOSE,
 )
 _HEADING = re.compile(r" *(?:#{1,6} .*|【.*】|第\w{1,3}[章節条].{0,30}|[-=*_ ]{3,}|\|.*\|) *")
-_HEADING_WITH_PARTICLE = re.compile("(?:はじめに|初めに|始めに|おわりに|終わりに|最後に|について|とは|こんにちは|こんばんは|[様んま位]へ)$")
+_HEADING_WITH_PARTICLE = re.compile(
+    "(?:はじめに|初めに|始めに|おわりに|終わりに|最後に|について|とは|こんにちは|こんばんは|[様んま位]へ)$"
+)
 _POLITE_END = re.compile("(?:です|ます|でした|ました|ません|ください|下さい)[ねよか]?$")
 _STOP_BEFORE_BLANK_LINE = re.compile(r"(?:[^\n。!?]|\n(?! *\n)){0,400}+[。!?]")
 # In terminal columns: a lone line narrower than this was not wrapped by a program.

@@ -1,7 +1,8 @@
 """Stretches of normalised text that are one thing: no sentence ends in them and no rewrite enters them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
 Range = tuple[int, int]
 
@@ -45,6 +46,12 @@ def protected_ranges(text: str) -> list[Range]:
     found += _bracketed(masked)
     found += (match.span() for match in _OTHER.finditer(masked) if len(match[0]) > 1)
     return _merged(found)
+
+
+def is_inside(ranges: Sequence[Range], offset: int) -> bool:
+    """Whether a cut at this offset would divide one of these sorted ranges."""
+    index = bisect_left(ranges, (offset, offset)) - 1
+    return index >= 0 and offset < ranges[index][1]
 
 
 def _bracketed(text: str) -> Iterator[Range]:

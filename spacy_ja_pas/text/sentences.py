@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from .lines import MARKER, Break, line_breaks
 from .normalize import Normalized, normalize
-from .protected import Range, protected_ranges
+from .protected import Range, is_inside, protected_ranges
 from .words import Word, split_words
 
 # Keeps a sentence within Sudachi's input limit and bounds the parser's memory.
@@ -54,6 +54,17 @@ def split_sentences(source: str) -> Iterator[Sentence]:
             yield sentence
 
 
+def sentence_starts(source: str) -> Iterator[tuple[int, bool]]:
+    """Where each sentence starts, and whether that is inside brackets that hold several paragraphs."""
+    normalized = normalize(source)
+    text = normalized.text
+    protected = protected_ranges(text)
+    for start, end in _sentence_ranges(text, protected):
+        if body := text[start:end].lstrip():
+            at = end - len(body)
+            yield normalized.starts[at], is_inside(protected, at)
+
+
 def as_one_sentence(source: str) -> Sentence | None:
     """The whole of `source` as one sentence, or None if it has no word."""
     normalized = normalize(source)
@@ -66,13 +77,9 @@ def _sentence_ranges(text: str, protected: list[Range]) -> Iterator[Range]:
     # Brackets that pair up across blocks hold many sentences.
     whole = [(start, end) for start, end in protected if bisect_left(blocks, start) == bisect_left(blocks, end)]
 
-    def is_outside(at: int) -> bool:
-        index = bisect_right(whole, at, key=lambda span: span[0]) - 1
-        return index < 0 or whole[index][1] <= at
-
     cuts = {0, len(text), *blocks}
-    cuts.update(at for at, _ in breaks if is_outside(at))
-    cuts.update(stop.end() for stop in _STOP.finditer(text) if is_outside(stop.start()))
+    cuts.update(at for at, _ in breaks if not is_inside(whole, at))
+    cuts.update(stop.end() for stop in _STOP.finditer(text) if not is_inside(whole, stop.start()))
     for start, end in whole:
         opens_sentence = start in cuts or start - 1 in cuts
         if opens_sentence and _CLOSED_SPEECH.fullmatch(text, start, end) and not _CONTINUES_SPEECH.match(text, end):

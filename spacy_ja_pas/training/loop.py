@@ -52,7 +52,7 @@ class _Checkpoint:
         self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TorchPipe)}
         # Other settings or other data make another run, which must not continue this one.
         digest = hashlib.sha256(nlp.config.to_str().encode())
-        data = Path(nlp.config["paths"]["train"])
+        data = Path(nlp.config.interpolate()["paths"]["train"])
         for file in sorted(data.rglob("*.spacy")) or [data]:
             digest.update(file.read_bytes())
         self.run = digest.hexdigest()

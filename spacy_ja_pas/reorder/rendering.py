@@ -1,32 +1,14 @@
 """Turn a finished derivation into edits of the source text, each with its reason."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from ..text.edits import Edit
 from .analysis import Analysis
 from .draft import Comma
 from .modes import Scores
-from .refinements import RefinementKind
 from .transitions import State
 
 _LONGEST_QUOTE = 14
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    replacement: str
-    kind: RefinementKind
-    score: float
-    reason: str
-
-
-def apply_edits(source: str, edits: Sequence[Edit], start: int, end: int) -> str:
-    parts = []
-    for edit in edits:
-        parts += [source[start : edit.start], edit.replacement]
-        start = edit.end
-    return "".join([*parts, source[start:end]])
 
 
 def edits_of(analysis: Analysis, state: State, moved: Scores, punctuated: Scores, comma: str) -> Iterator[Edit]:
@@ -64,7 +46,11 @@ def _reason_to_punctuate(analysis: Analysis, at: int) -> str:
     own, head = _quote(analysis, at), _quote(analysis, analysis.heads[at])
     is_adjacent = analysis.heads[at] == at + 1
     if analysis.comma(at) is Comma.FREE:
-        return f"{own}は直後の{head}に係るので、読点は要りません。" if is_adjacent else f"{own}の後は読点がなくても読めます。"
+        return (
+            f"{own}は直後の{head}に係るので、読点は要りません。"
+            if is_adjacent
+            else f"{own}の後は読点がなくても読めます。"
+        )
     if is_adjacent:
         return f"{own}の後に読点を打つと、切れ目が分かります。"
     return f"{own}は離れた{head}に係ります。読点を打つと切れ目が分かります。"

@@ -1,0 +1,1 @@
+"""The `ja-pas` command."""

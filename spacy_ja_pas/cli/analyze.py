@@ -1,0 +1,119 @@
+"""`ja-pas analyze`."""
+
+import multiprocessing
+import sys
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, groupby
+
+import torch
+from tqdm import tqdm
+
+from ..streams import Passage, passages
+from .formats import FORMATS
+from .pipeline import load_pipeline
+from .problems import InputError, Problems
+from .records import Record, read_records
+
+_BATCH_CHARACTERS = 12_000
+_LONGEST_FOR_A_WORKER = 200_000  # a worker returns its output whole; longer documents are streamed
+
+Batch = list[tuple[int, Record]]
+Output = tuple[str, int]  # some output, and how many characters of input it accounts for
+
+
+class _Analyser:
+    def __init__(self, options: Namespace) -> None:
+        self.format = FORMATS[options.format]
+        components = {
+            "ja_pas_context": {"context_sentences": options.context_sentences, "min_score": options.min_score}
+        }
+        if options.format == "knp":
+            components["ja_reorder_comma"] = {"mode": "commas", "set_heads": True}
+        self.nlp = load_pipeline(options.model, components)
+
+    def __call__(self, batch: Batch) -> Iterator[Output]:
+        done = 0
+
+        def counted(parts: Iterable[Passage]) -> Iterator[Passage]:
+            nonlocal done
+            for part in parts:
+                done += part.doc[-1].idx + len(part.doc[-1]) if len(part.doc) else 0
+                yield part
+
+        found = groupby(passages(self.nlp, (record.text for _, record in batch)), lambda passage: passage.number)
+        for (number, record), (_, parts) in zip(batch, found, strict=True):
+            for text in self.format.write(number, record, counted(parts)):
+                yield text, done
+                done = 0
+
+
+def run(options: Namespace, problems: Problems) -> None:
+    batches = _batches(read_records(options, problems))
+    first = next(batches, None)
+    if first is None and problems.count:
+        return
+    analyser = _Analyser(options)
+    batches = chain([first] if first else [], batches)
+    outputs = (
+        _in_workers(analyser, batches, options) if options.jobs > 1 else chain.from_iterable(map(analyser, batches))
+    )
+    out = sys.stdout.buffer
+    out.write(analyser.format.opening.encode())
+    # Results that scroll past on the terminal are their own sign of progress.
+    with tqdm(unit=" chars", unit_scale=True, delay=2, disable=sys.stdout.isatty() or None) as progress:
+        for text, characters in outputs:
+            out.write(text.encode())
+            progress.update(characters)
+            if sys.stdout.isatty():
+                out.flush()
+    out.write(analyser.format.closing.encode())
+
+
+def _batches(records: Iterable[Record]) -> Iterator[Batch]:
+    batch: Batch = []
+    size = 0
+    for number, record in enumerate(records, 1):
+        if batch and size + len(record.text) > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+        batch.append((number, record))
+        size += len(record.text) + 1
+    if batch:
+        yield batch
+
+
+def _in_workers(analyser: _Analyser, batches: Iterable[Batch], options: Namespace) -> Iterator[Output]:
+    """In input order, with only a few batches read ahead."""
+    pending: deque[Future[list[Output]]] = deque()
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(options.jobs, context, _start_worker, (options,)) as pool:
+        try:
+            for batch in batches:
+                is_long = len(batch[0][1].text) > _LONGEST_FOR_A_WORKER
+                while len(pending) > (0 if is_long else 2 * options.jobs):
+                    yield from pending.popleft().result()
+                if is_long:
+                    yield from analyser(batch)
+                else:
+                    pending.append(pool.submit(_work, batch))
+            while pending:
+                yield from pending.popleft().result()
+        except BrokenProcessPool as error:
+            raise InputError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from error
+
+
+_worker: _Analyser
+
+
+def _start_worker(options: Namespace) -> None:
+    global _worker
+    torch.set_num_threads(1)
+    _worker = _Analyser(options)
+
+
+def _work(batch: Batch) -> list[Output]:
+    return list(_worker(batch))

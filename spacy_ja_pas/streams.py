@@ -1,0 +1,89 @@
+"""Carry the rolling buffer from one Doc to the next: for chat and transcripts, and for texts of any length."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .storage import STREAM_CONTEXTS
+from .text.cuts import pieces
+
+_BATCH_CHARACTERS = 12_000
+
+
+class Passage(NamedTuple):
+    doc: Doc
+    offset: int  # of the Doc in its text
+    number: int  # which of the texts it comes from
+
+
+class Stream:
+    """One conversation. An antecedent in an earlier Doc comes back with its `text` and `distance`, but no `span`."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        self._contexts: dict[str, Any] = {}
+
+    def __call__(self, text: str) -> Doc:
+        return _joined(_passages(self.nlp, [(text, self._contexts)]))
+
+    def reset(self) -> None:
+        self._contexts = {}
+
+
+def process(nlp: Language, text: str) -> Doc:
+    """`nlp(text)` for a text of any length."""
+    return Stream(nlp)(text)
+
+
+def passages(nlp: Language, texts: Iterable[str]) -> Iterator[Passage]:
+    """What `process` does, for many texts and in bounded memory: each text as one Doc or more, cut between sentences."""
+    return _passages(nlp, ((text, {}) for text in texts))
+
+
+def _passages(nlp: Language, texts: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Passage]:
+    batch: deque[Passage] = deque()
+
+    def finished() -> Iterator[Passage]:
+        for doc in list(nlp.pipe([passage.doc for passage in batch], batch_size=max(1, len(batch)))):
+            del doc.user_data[STREAM_CONTEXTS]
+            yield batch.popleft()._replace(doc=doc)
+
+    size = 0
+    for number, (text, contexts) in enumerate(texts):
+        for offset, piece in pieces(text):
+            if size + len(piece) > _BATCH_CHARACTERS:
+                yield from finished()
+                size = 0
+            doc = nlp.make_doc(piece)
+            doc.user_data[STREAM_CONTEXTS] = contexts
+            batch.append(Passage(doc, offset, number))
+            size += len(piece) + 1
+    yield from finished()
+
+
+def _joined(parts: Iterable[Passage]) -> Doc:
+    docs = [passage.doc for passage in parts]
+    if len(docs) == 1:
+        return docs[0]
+    # Doc.from_docs keeps only what is stored on tokens. GiNZA and Sudachi keep lists beside them.
+    lists: dict[str, Any] = {}
+    first = 0
+    for doc in docs:
+        for key in [key for key in doc.user_data if isinstance(key, str)]:
+            _extend(lists, key, doc.user_data.pop(key), first)
+        first += len(doc)
+    joined = Doc.from_docs(docs, ensure_whitespace=False)
+    joined.user_data.update(lists)
+    return joined
+
+
+def _extend(lists: dict[str, Any], key: str, value: Any, first: int) -> None:
+    if key in ("bunsetu_heads", "clause_heads"):
+        lists.setdefault(key, []).extend(first + token for token in value)
+    elif key == "clauses":
+        lists.setdefault(key, {}).update({first + head: [first + t for t in tokens] for head, tokens in value.items()})
+    elif isinstance(value, list):
+        lists.setdefault(key, []).extend(value)
