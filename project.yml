@@ -8,13 +8,17 @@ vars:
   archives: assets
   # A folder of your own *.knp files: `train` adds them to the public corpora, `finetune` trains on them alone.
   knp: ""
+  # For `adapt`: a folder of well-written prose, and the pipeline that parses it and from which training starts.
+  prose: ""
+  teacher: bundled
   corpus: corpus
   output: training
   metrics: metrics
   split: dev
   gpu_id: -1
   pas_steps: 8000
-  reorder_steps: 4500
+  reorder_steps: 3500
+  adapt_steps: 12000
   finetune_steps: 500
   finetune_rate: 0.0003
 
@@ -22,6 +26,7 @@ workflows:
   train: [fetch, convert, fit-pas, fit-reorder, evaluate]
   train-pas: [fetch, convert, fit-pas, evaluate]
   train-reorder: [fetch, convert, fit-reorder, evaluate]
+  adapt: [fetch, convert, label-prose, fit-prose, evaluate]
   finetune: [convert-own, fit-own]
   smoke: [convert-sample, fit-sample]
 
@@ -53,6 +58,21 @@ commands:
         --paths.corpus '${vars.corpus}' --training.max_steps ${vars.reorder_steps}
       - python -m spacy_ja_pas.training assemble '${vars.output}'
 
+  - name: label-prose
+    help: Parse a folder of prose with the teacher
+    script:
+      - python -m spacy_ja_pas.training label '${vars.prose}' '${vars.teacher}' '${vars.corpus}/prose'
+
+  - name: fit-prose
+    help: Go on training ja_reorder_comma on the parsed prose and the corpora together
+    script:
+      - >-
+        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/adapted' --gpu-id ${vars.gpu_id}
+        --paths.corpus '${vars.corpus}' --paths.prose '${vars.corpus}/prose' --training.max_steps ${vars.adapt_steps}
+        --training.dropout 0.1 --training.optimizer.learn_rate.initial_rate 0.0012 --training.eval_frequency 1000
+        --initialize.components.ja_reorder_comma.weights '${vars.teacher}'
+      - python -m spacy_ja_pas.training assemble '${vars.output}'
+
   - name: evaluate
     help: Score the trained pipeline, or the bundled weights if nothing has been trained
     script:
@@ -78,12 +98,12 @@ commands:
         python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/own/pas' --gpu-id ${vars.gpu_id}
         --paths.corpus '${vars.corpus}/own' --training.max_steps ${vars.finetune_steps}
         --training.optimizer.learn_rate.initial_rate ${vars.finetune_rate}
-        --initialize.components.ja_pas_context.from_scratch false
+        --initialize.components.ja_pas_context.weights bundled
       - >-
         python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/own/reorder' --gpu-id ${vars.gpu_id}
         --paths.corpus '${vars.corpus}/own' --training.max_steps ${vars.finetune_steps}
         --training.optimizer.learn_rate.initial_rate ${vars.finetune_rate}
-        --initialize.components.ja_reorder_comma.from_scratch false
+        --initialize.components.ja_reorder_comma.weights bundled
       - python -m spacy_ja_pas.training assemble '${vars.output}/own'
 
   - name: convert-sample

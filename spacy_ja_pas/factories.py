@@ -72,10 +72,10 @@ def build_action_scorer(encoder: Any, hidden: int) -> Any:
 
 
 @registry.readers("spacy_ja_pas.ScrambledSentences.v1")
-def make_scrambling_reader(path: Path) -> Reader:
+def make_scrambling_reader(path: Path, prose: Path | None, prose_ratio: int) -> Reader:
     from .corpus.readers import ScramblingReader
 
-    return ScramblingReader(path)
+    return ScramblingReader(path, prose, prose_ratio)
 
 
 @registry.readers("spacy_ja_pas.Documents.v1")

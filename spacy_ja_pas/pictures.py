@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
-from os.path import commonprefix
 from uuid import uuid4
 
 from spacy.tokens import Doc
@@ -119,11 +118,8 @@ def _argument(argument: Argument, anchor: str, offset: int) -> str:
 
 
 def _refinement(refinement: Refinement) -> str:
-    before, after = refinement.span.text, refinement.replacement
-    same = len(commonprefix([before, after])) if refinement.kind == "comma" else 0
-    shared = escape(before[:same])
     return (
-        f"<dt><small>修正前</small></dt><dd>{shared}<del>{escape(before[same:])}</del></dd>"
-        f"<dt><small>修正後</small></dt><dd>{shared}<ins>{escape(after[same:])}</ins><br>"
+        f"<dt><small>修正前</small></dt><dd><del>{escape(refinement.span.text)}</del></dd>"
+        f"<dt><small>修正後</small></dt><dd><ins>{escape(refinement.replacement)}</ins><br>"
         f"<small>{escape(refinement.reason)}</small></dd>"
     )

@@ -39,7 +39,7 @@ def process(nlp: Language, text: str) -> Doc:
 
 
 def passages(nlp: Language, texts: Iterable[str]) -> Iterator[Passage]:
-    """What `process` does, for many texts and in bounded memory: each text as one Doc or more, cut between sentences."""
+    """`process` for many texts, in bounded memory: each text as one Doc or more, cut between sentences."""
     return _passages(nlp, ((text, {}) for text in texts))
 
 

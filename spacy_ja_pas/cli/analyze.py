@@ -12,9 +12,9 @@ from itertools import chain, groupby
 import torch
 from tqdm import tqdm
 
+from ..loading import load_pipeline
 from ..streams import Passage, passages
 from .formats import FORMATS
-from .pipeline import load_pipeline
 from .problems import InputError, Problems
 from .records import Record, read_records
 

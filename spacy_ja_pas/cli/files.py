@@ -10,13 +10,11 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
-
+from ..text.encodings import NAMES, detect_encoding
 from .problems import InputError, Problems
 
 STDIN = "-"
 BOM = "\ufeff"
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
 _SAMPLE_BYTES = 1 << 18
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -78,11 +76,9 @@ def _open(name: str) -> Iterator[IO[bytes]]:
 
 
 def _codec(sample: bytes, encoding: str | None, name: str) -> str:
+    encoding = encoding or detect_encoding(sample)
     if encoding is None:
-        match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-        if match is None:
-            raise InputError(f"{display_name(name)}: binary, or not UTF-8, UTF-16, CP932 or EUC-JP (see --encoding)")
-        encoding = codecs.lookup(match.encoding).name
+        raise InputError(f"{display_name(name)}: binary, or not {NAMES} (see --encoding)")
     # These codecs leave the BOM in the text, so that writing it back gives the same bytes.
     utf_16 = "utf-16-be" if sample.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
     codec = {"utf-16": utf_16, "utf-8-sig": "utf-8"}.get(encoding, encoding)

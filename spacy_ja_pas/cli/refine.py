@@ -12,11 +12,11 @@ from pathlib import Path
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..loading import load_pipeline
 from ..streams import passages
 from ..text.edits import Edit, replaced
 from .files import BOM, STDIN, display_name, find_files, read_whole
 from .markdown import MarkdownProse
-from .pipeline import load_pipeline
 from .problems import InputError, Problems, printable
 from .prose import Prose
 from .reports import LINE_REPORTS, Suggestion, json_report, suggestions, unified_diff

@@ -46,7 +46,8 @@ def _github(found: Suggestion) -> str:
 
     file = data(found.file).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={found.line},col={found.column},endColumn={found.end_column}"
-    return f"::warning {place},title=ja-pas {found.kind}::{data(f'{found.text} → {found.replacement}')}%0A{data(found.reason)}\n"
+    change = data(f"{found.text} → {found.replacement}")
+    return f"::warning {place},title=ja-pas {found.kind}::{change}%0A{data(found.reason)}\n"
 
 
 LINE_REPORTS: dict[str, Callable[[Suggestion], str]] = {"text": _text, "github": _github}

@@ -1,10 +1,13 @@
 """The public corpora: where they come from and how their archives are laid out."""
 
+import gzip
+import io
 import shutil
 import tarfile
 import tempfile
 import zlib
 from dataclasses import dataclass
+from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -44,7 +47,7 @@ def fetch(corpus: Corpus, folder: Path, origin: str = "https://github.com/ku-nlp
                 shutil.copyfileobj(response, file)
             read_archive(corpus, partial)
             partial.replace(archive)
-    except (OSError, CorpusError) as error:
+    except (OSError, HTTPException, CorpusError) as error:
         raise CorpusError(f"cannot download {url}: {error}\nSave that file as {archive} and run again.") from error
 
 
@@ -53,7 +56,8 @@ def read_archive(corpus: Corpus, archive: Path) -> dict[str, dict[str, bytes]]:
     root = f"{corpus.repository}-{corpus.commit}"
     files = {}
     try:
-        with tarfile.open(archive, "r:gz") as members:
+        # Unpacked whole, since tarfile stops short of gzip's checksum.
+        with tarfile.open(fileobj=io.BytesIO(gzip.decompress(archive.read_bytes()))) as members:
             for member in members:
                 if member.name.startswith((f"{root}/knp/", f"{root}/id/")) and (file := members.extractfile(member)):
                     files[member.name] = file.read()

@@ -6,10 +6,11 @@ from multiprocessing import Pool
 from pathlib import Path
 
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
 from ..gold import Annotation, Arrangement
+from ..text.encodings import NAMES, detect_encoding
 from .archives import Corpus, read_archive
 from .knp import CorpusError, read_knp
 from .readers import read_documents
@@ -64,18 +65,22 @@ def _documents(files: Mapping[str, bytes], training: bool, label: str) -> Iterat
 
 def _read_file(job: tuple[str, bytes, bool]) -> list[Document]:
     name, content, parentheticals = job
-    try:
-        knp = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise CorpusError(f"{name}:{line}: not UTF-8; convert the file first") from error
-    return list(read_knp(knp, name, parentheticals=parentheticals))
+    return list(read_knp(decoded(content, name), name, parentheticals=parentheticals))
+
+
+def decoded(content: bytes, name: str) -> str:
+    if not (encoding := detect_encoding(content)):
+        raise CorpusError(f"{name}: binary, or not {NAMES}")
+    return content.decode(encoding).removeprefix("\ufeff")
 
 
 def _write(rows: Iterable[tuple[str, Annotation | Arrangement]], path: Path) -> None:
-    """The file appears whole or not at all, so an interrupted conversion can be resumed."""
     nlp = spacy.blank("ja")
-    docs = (gold.attach(nlp.make_doc(text)) for text, gold in rows)
+    write_docs((gold.attach(nlp.make_doc(text)) for text, gold in rows), path)
+
+
+def write_docs(docs: Iterable[Doc], path: Path) -> None:
+    """The file appears whole or not at all, so an interrupted conversion can be resumed."""
     content = DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_bytes()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -41,25 +41,41 @@ class DocumentReader:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = random.Random(next(self.epochs))
         for document in rng.sample(self.documents, len(self.documents)):
-            yield untokenized_example(nlp.vocab, *vary(document, self.variation_rate, rng))
+            doc = untokenized(nlp.vocab, *vary(document, self.variation_rate, rng))
+            yield Example(doc, doc)
 
 
 class ScramblingReader:
-    def __init__(self, path: Path) -> None:
+    """An epoch is every annotated sentence and, if there is parsed prose, `prose_ratio` times as many of its."""
+
+    def __init__(self, path: Path, prose: Path | None, prose_ratio: int) -> None:
         self.path = path
+        self.prose = prose
+        self.prose_ratio = prose_ratio
         self.epochs = count()
 
     @cached_property
     def sentences(self) -> list[WrittenSentence]:
-        return [sentence for document in read_documents(self.path) for sentence in written_sentences(*document)]
+        return _sentences_in(self.path)
+
+    @cached_property
+    def endless_prose(self) -> Iterator[WrittenSentence]:
+        sentences = _sentences_in(self.prose) if self.prose else []
+        return cycle(random.Random(0).sample(sentences, len(sentences)))
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = random.Random(next(self.epochs))
-        for sentence in rng.sample(self.sentences, len(self.sentences)):
-            yield untokenized_example(nlp.vocab, *training_pair(sentence, rng))
+        sentences = [*self.sentences, *islice(self.endless_prose, self.prose_ratio * len(self.sentences))]
+        rng.shuffle(sentences)
+        for sentence in sentences:
+            doc = untokenized(nlp.vocab, *training_pair(sentence, rng))
+            yield Example(doc, doc)
 
 
-def untokenized_example(vocab: Vocab, text: str, gold: Annotation | Arrangement) -> Example:
+def _sentences_in(path: Path) -> list[WrittenSentence]:
+    return [sentence for document in read_documents(path) for sentence in written_sentences(*document)]
+
+
+def untokenized(vocab: Vocab, text: str, gold: Annotation | Arrangement) -> Doc:
     """The networks find their own words, so training need not wait for the host's tokenizer."""
-    doc = gold.attach(Doc(vocab, words=[text], spaces=[False]))
-    return Example(doc, doc)
+    return gold.attach(Doc(vocab, words=[text], spaces=[False]))

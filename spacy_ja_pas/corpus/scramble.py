@@ -104,7 +104,7 @@ def training_pair(sentence: WrittenSentence, rng: random.Random) -> tuple[str, A
     size = len(sentence.texts)
     draw = rng.random()
     order = (
-        sentence.shuffled(rng) if draw < 0.5 else sentence.with_one_phrase_moved(rng) if draw < 0.68 else range(size)
+        sentence.shuffled(rng) if draw < 0.47 else sentence.with_one_phrase_moved(rng) if draw < 0.7 else range(size)
     )
     draw = rng.random()
     if draw < 0.55:

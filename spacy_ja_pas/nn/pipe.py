@@ -57,14 +57,16 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         get_examples: Callable[[], Iterable[Example]] | None = None,
         *,
         nlp: Language | None = None,
-        from_scratch: bool = False,
+        weights: str | None = None,
     ) -> None:
-        """Keeps the loaded or bundled weights, so that a bare `nlp.initialize()` wipes nothing."""
-        if from_scratch:
+        """`weights` is "random", "bundled" or a saved pipeline's folder. A bare `nlp.initialize()` wipes nothing."""
+        if weights == "random":
             for module in self.model.modules():
                 if hasattr(module, "reset_parameters"):
                     module.reset_parameters()
             self._has_weights = True
+        elif weights:
+            self.from_disk(BUNDLED / self.bundled_name if weights == "bundled" else Path(weights, self.name))
         self._optimizer = None
         self.network.to(get_torch_default_device())
 
@@ -142,7 +144,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         except RuntimeError as error:
             raise ValueError(
                 f"The weights for '{self.name}' do not fit the model in its config. To train a different model, "
-                f"set from_scratch = true under [initialize.components.{self.name}]."
+                f'set weights = "random" under [initialize.components.{self.name}].'
             ) from error
         self.model.to(get_torch_default_device())
         self._has_weights = True

@@ -166,6 +166,8 @@ def _mentions(
     kind: Kind
     if place != home:
         kind = "inter_zero"
+    elif case == "カラ" and phrases.parents[phrases.parents[last]] == own and "から" in phrases.particles(last):
+        kind = "overt"  # the corpora hang AからBまで's A on B
     elif phrases.parents[last] == own:
         kind = "overt" if _PARTICLES[case] in phrases.particles(last) else "dep"
     else:

@@ -9,6 +9,8 @@ from .frames import Voice
 
 _LINKING_PARTICLES = {"て", "で", "は", "も", "じゃ", "ちゃ"}
 _NEGATIONS = {"ない", "無い", "ず", "まい"}
+_CAUSATIVES = {"せる", "させる", "しめる"}
+_RECEIVING = {"頂く", "貰う"}
 _LIGHT_VERBS = {"為る", "出来る", "致す", "為さる", "下さる", "頂く"}
 # These hold a negation but affirm the predicate: 行かなければならない, 行かざるを得ない, 行きませんか.
 _AFFIRMING = re.compile(
@@ -38,15 +40,18 @@ def describe(words: Sequence[Word], first: int, head: int, limit: int) -> Predic
         word = words[at]
         if _is_auxiliary(word):
             last = at
+        elif word.text in ("ば", "と") and _AFFIRMING.match("".join(w.text for w in words[at - 1 : at + 3])):
+            continue
         elif word.pos != "助詞" or word.text not in _LINKING_PARTICLES:
             break
     word, tail = words[head], words[head + 1 : last + 1]
     norms = [auxiliary.norm for auxiliary in tail]
-    causative = "せる" in norms or "させる" in norms or "しめる" in norms
+    # In させていただく the speaker does the thing and causes no one to.
+    causative = not _CAUSATIVES.isdisjoint(norms) and _RECEIVING.isdisjoint(norms)
     passive = "れる" in norms or "られる" in norms
     negations = sum(norm in _NEGATIONS for norm in norms)
     if negations and _AFFIRMING.search("".join(w.text for w in words[head + 1 : last + 4])):
-        negations -= 1
+        negations = 0
     lemma = _lemma(words[first:head], word, tail)
     return Predicate(first, last, lemma, bool(word.form or tail), _VOICES[causative, passive], negations % 2 == 1)
 

@@ -23,8 +23,6 @@ _REFERRING = {
     "其方",
     "そう",
     "そんな",
-    "此れ",
-    "此の",
     "彼",
     "彼女",
     "自分",
@@ -100,7 +98,17 @@ def keeps_meaning(analysis: Analysis, earlier: int, later: int) -> bool:
     if _LIMITERS.intersection(both):
         return False
     # A pronoun must not get ahead of what it refers to.
-    return not any(word.norm in _REFERRING for word in analysis.subtree_words(later)[1:])
+    return not any(word.norm in _REFERRING for word in analysis.subtree_words(later))
+
+
+def is_stranded(analysis: Analysis, earlier: int, later: int) -> bool:
+    """A short phrase, no topic and with no comma, that a long clause cuts off from its head and could be taken into."""
+    starts = analysis.starts
+    if earlier - starts[earlier] > 1 or later - earlier < 4 or later - starts[later] < 2:
+        return False
+    if analysis.comma(earlier) or analysis.last_word(earlier).text in ("は", "も"):
+        return False
+    return any(word.pos == "動詞" for word in analysis.subtree_words(later))
 
 
 def can_take_comma(analysis: Analysis, at: int) -> bool:

@@ -81,7 +81,7 @@ def _revise_batch(
     swaps: list[dict[tuple[int, int], list[float]]] = [{} for _ in drafts]
     if mode.moves:
         pairs, logits = network.swaps(parse, trees)
-        for (sentence, earlier, later), scores in zip(pairs, logits.tolist(), strict=True):
+        for (sentence, earlier, later), scores in zip(pairs, logits.softmax(1).tolist(), strict=True):
             if editable[sentence]:
                 swaps[sentence][earlier, later] = scores
     orders = [mode.order(analysis, scores) for analysis, scores in zip(analyses, swaps, strict=True)]

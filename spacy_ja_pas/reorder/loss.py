@@ -11,7 +11,7 @@ from torch.nn import functional
 from ..gold import Arrangement
 from ..text.sentences import as_one_sentence
 from .draft import Draft
-from .network import ActionScorer
+from .network import ActionScorer, Pair
 from .search import subtree_starts
 
 
@@ -56,11 +56,11 @@ def reorder_loss(network: ActionScorer, sentences: Sequence[tuple[str, Arrangeme
     pairs, swaps = network.swaps(parse, trees)
     ranks = [{bunsetsu: place for place, bunsetsu in enumerate(order)} for order in orders]
     starts = [(subtree_starts(own), subtree_starts(gold)) for own, gold in zip(trees, heads, strict=True)]
-    swapped = []
+    classes = []
     for s, earlier, later in pairs:
         inverted = ranks[s][earlier] > ranks[s][later]
         whole = all(starts[s][0][at] == starts[s][1][at] for at in (earlier, later))
-        swapped.append((inverted, inverted and whole and heads[s][earlier] == heads[s][later]))
+        classes.append(inverted + (0 if whole and heads[s][earlier] == heads[s][later] else Pair.KEPT_MISPARSED))
 
     def binary(logits: Tensor, labels: list) -> Tensor:
         return functional.binary_cross_entropy_with_logits(
@@ -71,6 +71,6 @@ def reorder_loss(network: ActionScorer, sentences: Sequence[tuple[str, Arrangeme
         binary(boundaries, [at == 0 for sentence in sizes for size in sentence for at in range(size)])
         - parse.arcs[parse.sizes.new_tensor(arcs).view(-1, 3).unbind(1)].sum()
         + 0.3 * binary(parse.traits, [row for sentence in traits for row in sentence])
-        + 0.6 * binary(swaps, swapped)
+        + functional.cross_entropy(swaps, parse.sizes.new_tensor(classes), reduction="sum")
         + 0.7 * binary(network.commas(parse, heads, orders), [comma for sentence in commas for comma in sentence])
     ) / len(words)

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import exp
+from itertools import pairwise
+from math import exp, log
 
 from .analysis import Analysis
-from .constraints import can_swap, can_take_comma, comma_is_idle, keeps_meaning
+from .constraints import can_swap, can_take_comma, comma_is_idle, is_stranded, keeps_meaning
 from .draft import Comma
-from .search import best_order
+from .network import Pair
+from .search import Swaps, best_order
 
 MODES = ("careful", "rewrite", "commas")
 
-# For siblings, earlier first: the logit that they should change places, and that they should and are rightly parsed.
-SwapScores = Mapping[tuple[int, int], Sequence[float]]
+SwapChances = Mapping[tuple[int, int], Sequence[float]]  # for siblings, earlier first: the chance of each Pair class
 Scores = dict[int, float]  # for each bunsetsu that a mode changes, how sure it is
 
 
@@ -30,12 +31,12 @@ class Rewrite:
     reads_commas = False
     moves = True
 
-    def order(self, analysis: Analysis, swaps: SwapScores) -> tuple[Sequence[int], Scores]:
-        scores = {pair: logits[0] + self.swap_bias for pair, logits in swaps.items()}
+    def order(self, analysis: Analysis, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
+        scores = {pair: _log_odds(_swapped(chances)) + self.swap_bias for pair, chances in swaps.items()}
         if max(scores.values(), default=0) <= 0:
             return range(len(analysis)), {}
         order = best_order(analysis.heads, {pair: score for pair, score in scores.items() if can_swap(analysis, *pair)})
-        return order, _moved(order, swaps)
+        return order, _moved(order, {pair: chances[Pair.SWAPPED] for pair, chances in swaps.items()})
 
     def commas(self, analysis: Analysis, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
         changed = {}
@@ -54,29 +55,39 @@ class Careful:
     moves: bool
     # Real text lacks a comma far less often than the training mix, in which half have none.
     missing_comma_bias: float = -2.0
+    stranded_bias: float = 2.5
     reads_commas = True
 
-    def order(self, analysis: Analysis, swaps: SwapScores) -> tuple[Sequence[int], Scores]:
+    def order(self, analysis: Analysis, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
         heads = analysis.heads
-        sure = {heads[earlier] for (earlier, _), logits in swaps.items() if probability(logits[1]) >= self.min_score}
+        scores = {pair: self._improves(analysis, *pair, chances) for pair, chances in swaps.items()}
+        sure = {heads[earlier] for (earlier, _), score in scores.items() if score >= self.min_score}
         # One sure swap shows that a head's dependents are out of order; they then get their best order.
         while sure:
             allowed = {
-                pair: logits[0]
-                for pair, logits in swaps.items()
+                pair: _log_odds(max(score, _swapped(swaps[pair])))
+                for pair, score in scores.items()
                 if heads[pair[0]] in sure and can_swap(analysis, *pair) and keeps_meaning(analysis, *pair)
             }
             order = best_order(heads, allowed)
-            moved = _moved(order, swaps)
+            moved = _moved(order, scores)
             confirmed = {heads[at] for at, score in moved.items() if score >= self.min_score}
             if confirmed == sure:
                 return order, moved
             sure = confirmed
         return range(len(analysis)), {}
 
+    def _improves(self, analysis: Analysis, earlier: int, later: int, chances: Sequence[float]) -> float:
+        """The chance that the two are rightly parsed and read better the other way round."""
+        swapped, kept = chances[Pair.SWAPPED], chances[Pair.KEPT]
+        if swapped > 0.1 and is_stranded(analysis, earlier, later):
+            # Authors do write this, so the network expects it; it reads badly all the same.
+            return (swapped + kept) * probability(_log_odds(swapped / (swapped + kept)) + self.stranded_bias)
+        return swapped
+
     def commas(self, analysis: Analysis, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
         changed = {}
-        for at, following in zip(order, order[1:], strict=False):
+        for at, following in pairwise(order):
             logit, certainty = logits[at], analysis.head_chances[at]
             if analysis.comma(at) is Comma.FREE:
                 score = probability(-logit) * certainty
@@ -89,12 +100,20 @@ class Careful:
         return changed
 
 
-def _moved(order: Sequence[int], swaps: SwapScores) -> Scores:
+def _swapped(chances: Sequence[float]) -> float:
+    return chances[Pair.SWAPPED] + chances[Pair.SWAPPED_MISPARSED]
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + 1e-6) / (1 - chance + 1e-6))
+
+
+def _moved(order: Sequence[int], scores: Swaps) -> Scores:
     """The siblings that changed places, each with the score of its surest swap."""
     rank = {bunsetsu: place for place, bunsetsu in enumerate(order)}
     moved: Scores = {}
-    for (earlier, later), logits in swaps.items():
+    for (earlier, later), score in scores.items():
         if rank[earlier] > rank[later]:
             for at in (earlier, later):
-                moved[at] = max(moved.get(at, 0), probability(logits[1]))
+                moved[at] = max(moved.get(at, 0), score)
     return moved

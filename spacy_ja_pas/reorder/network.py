@@ -24,6 +24,15 @@ class Trait(IntEnum):
     VERBAL = 2
 
 
+class Pair(IntEnum):
+    """Whether the author had two supposed siblings in this order, and whether they really are whole siblings."""
+
+    KEPT = 0
+    SWAPPED = 1
+    KEPT_MISPARSED = 2
+    SWAPPED_MISPARSED = 3
+
+
 @dataclass(frozen=True)
 class Parse:
     """A batch of sentences; its bunsetsu are numbered through the batch."""
@@ -54,7 +63,7 @@ class ActionScorer(nn.Module):
         self.earlier = nn.Linear(hidden, 2 * hidden)
         self.later = nn.Linear(hidden, 2 * hidden)
         self.size_difference = nn.Embedding(2 * len(_SIZES) + 1, hidden)
-        self.swap = nn.Sequential(nn.GELU(), projection(hidden, hidden), nn.Linear(hidden, 2))
+        self.swap = nn.Sequential(nn.GELU(), projection(hidden, hidden), nn.Linear(hidden, len(Pair)))
         self.for_commas = _TreeReader(width, hidden)
         self.comma = nn.Linear(hidden, 1)
 
@@ -76,10 +85,7 @@ class ActionScorer(nn.Module):
         return Parse(counts, size, vectors, self.traits(vectors), self.arc_scorer(vectors, index, allowed))
 
     def swaps(self, parse: Parse, trees: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int, int]], Tensor]:
-        """The pairs of siblings as (sentence, earlier, later), and two logits for each.
-
-        The first says that the two should change places; the second, that both are also whole, rightly parsed phrases.
-        """
+        """The pairs of siblings as (sentence, earlier, later), and for each the logit of each Pair class."""
         pairs, flat = [], []
         for sentence, (first, heads) in enumerate(zip(accumulate(parse.counts, initial=0), trees, strict=False)):
             dependents: dict[int, list[int]] = {}

@@ -27,10 +27,10 @@ def edits_of(analysis: Analysis, state: State, moved: Scores, punctuated: Scores
             continue
         stretch = order[first : last + 1]
         place = analysis.start(first), analysis.end_with_comma(last), "".join(map(written, stretch))
-        if len(stretch) > 1:
+        if len(stretch) > 1 and place[2] != analysis.draft.sentence.source[place[0] : place[1]]:
             score = max(moved.get(bunsetsu, 0) for bunsetsu in stretch)
             yield Edit(*place, "reorder", round(score, 3), _reason_to_move(analysis, order, stretch, moved))
-        elif at in punctuated:
+        elif len(stretch) == 1 and at in punctuated:
             yield Edit(*place, "comma", round(punctuated[at], 3), _reason_to_punctuate(analysis, at))
         first = last + 1
 
@@ -39,7 +39,8 @@ def _reason_to_move(analysis: Analysis, order: Sequence[int], stretch: Sequence[
     at = max((bunsetsu for bunsetsu in stretch if bunsetsu in moved), key=lambda b: order.index(b) - b)
     head = analysis.heads[at]
     distance = analysis.start(head) - analysis.end_with_comma(at)
-    return f"{_quote(analysis, at)}が係り先の{_quote(analysis, head)}から{distance}字離れています。近くに置くと読みやすくなります。"
+    own, far = _quote(analysis, at), _quote(analysis, head)
+    return f"{own}が係り先の{far}から{distance}字離れています。近くに置くと読みやすくなります。"
 
 
 def _reason_to_punctuate(analysis: Analysis, at: int) -> str:

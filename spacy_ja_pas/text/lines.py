@@ -65,7 +65,7 @@ def _reads_on(line: str, following: str) -> bool:
         return False
     tail, head = line[-_GLIMPSE:], following[:_GLIMPSE]
     last, first = split_words(tail)[0][-1], split_words(head)[0][0]
-    if last.pos in ("助詞", "連体詞", "接続詞") and last.tag != "助詞-終助詞":
+    if last.text == "で" or (last.pos in ("助詞", "連体詞", "接続詞") and last.tag != "助詞-終助詞"):
         return True
     words, starts = split_words(tail + head)
     if len(tail) not in starts:
@@ -74,7 +74,7 @@ def _reads_on(line: str, following: str) -> bool:
     before, after = words[starts.index(len(tail)) - 1], words[starts.index(len(tail))]
     if after.pos in ("助詞", "助動詞") and first.pos != "接続詞" and not head.startswith(("では", "でも", "だから")):
         return True
-    return before.pos in ("動詞", "形容詞") and before.form.startswith(("連用形", "未然形"))
+    return before.pos in ("動詞", "形容詞", "助動詞") and before.form.startswith(("連用形", "未然形"))
 
 
 def _fills_width(previous: str, line: str, following: str) -> bool:

@@ -9,6 +9,7 @@ from spacy.cli._util import parse_config_overrides
 from ..corpus.archives import CORPORA, fetch
 from ..corpus.convert import convert_corpus, convert_own, write_scrambled
 from ..corpus.knp import CorpusError
+from ..corpus.prose import label_prose
 from .evaluation import assemble, bundle, evaluate
 from .loop import train
 
@@ -20,6 +21,7 @@ def main() -> None:
         "fetch": ["archives"],
         "convert": ["archives", "corpus"],
         "convert-own": ["knp", "corpus"],
+        "label": ["prose", "teacher", "output"],
         "fit": ["config", "output"],
         "assemble": ["output"],
         "evaluate": ["pipeline", "corpus", "split", "metrics"],
@@ -28,7 +30,7 @@ def main() -> None:
     for name, arguments in positionals.items():
         command = commands.add_parser(name, allow_abbrev=False)
         for argument in arguments:
-            command.add_argument(argument, type=str if argument in ("knp", "split") else Path)
+            command.add_argument(argument, type=str if argument in ("knp", "split", "prose", "teacher") else Path)
     commands.choices["convert"].add_argument("--knp", default="", help="a folder of KNP files to train on as well")
     commands.choices["fit"].add_argument("--gpu-id", type=int, default=-1)
     options, overrides = parser.parse_known_args()
@@ -56,6 +58,8 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
                 raise CorpusError("name your folder of KNP files: spacy project run finetune . --vars.knp FOLDER")
             convert_own(options.knp, options.corpus, hold_out=True)
             write_scrambled(options.corpus, "dev")
+        case "label":
+            label_prose(options.prose, options.teacher, options.output)
         case "fit":
             train(options.config, options.output, parse_config_overrides(overrides), options.gpu_id)
         case "assemble":

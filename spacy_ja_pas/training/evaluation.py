@@ -10,15 +10,16 @@ from spacy.training import Corpus
 
 from ..nn.pipe import BUNDLED
 
-_FOLDERS = {"ja_pas_context": "pas", "ja_reorder_comma": "reorder"}
+_FOLDERS = {"ja_pas_context": ["pas"], "ja_reorder_comma": ["reorder", "adapted"]}
 
 
 def assemble(output: Path) -> None:
-    """A component that has not been trained in this folder keeps its bundled weights."""
+    """Each component as it was last trained in this folder or, if it never was, with its bundled weights."""
     nlp = spacy.blank("ja")
-    for name, folder in _FOLDERS.items():
-        trained = output / folder / "model"
-        nlp.add_pipe(name, source=spacy.load(trained) if trained.exists() else None)
+    for name, folders in _FOLDERS.items():
+        trained = [config for folder in folders if (config := output / folder / "model" / "config.cfg").exists()]
+        latest = max(trained, key=lambda config: config.stat().st_mtime, default=None)
+        nlp.add_pipe(name, source=spacy.load(latest.parent) if latest else None)
     nlp.to_disk(output / "pipeline")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
+from spacy.training.corpus import walk_corpus
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches
 from spacy.util import load_config, registry, resolve_dot_names
@@ -52,9 +53,10 @@ class _Checkpoint:
         self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TorchPipe)}
         # Other settings or other data make another run, which must not continue this one.
         digest = hashlib.sha256(nlp.config.to_str().encode())
-        data = Path(nlp.config.interpolate()["paths"]["train"])
-        for file in sorted(data.rglob("*.spacy")) or [data]:
-            digest.update(file.read_bytes())
+        paths = nlp.config.interpolate()["paths"]
+        for data in filter(None, (paths["train"], paths.get("prose"))):
+            for file in sorted(walk_corpus(Path(data), ".spacy")):
+                digest.update(file.read_bytes())
         self.run = digest.hexdigest()
 
     def save(self, step: int) -> None:

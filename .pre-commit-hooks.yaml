@@ -1,0 +1,13 @@
+- id: ja-pas-check
+  name: ja-pas (Japanese word order and commas)
+  entry: ja-pas refine --check
+  language: python
+  files: \.(md|markdown|txt)$
+  # One process, so that the model loads once.
+  require_serial: true
+- id: ja-pas-fix
+  name: ja-pas (fix Japanese word order and commas)
+  entry: ja-pas refine --fix
+  language: python
+  files: \.(md|markdown|txt)$
+  require_serial: true

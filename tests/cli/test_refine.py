@@ -1,0 +1,174 @@
+import json
+import stat
+import subprocess
+
+import pytest
+from markdown_it import MarkdownIt
+
+
+@pytest.fixture
+def fixed(nlp, hard):
+    return nlp(hard)._.refined_text
+
+
+def test_prints_the_refined_text(ja_pas, hard, fixed):
+    assert ja_pas("refine", stdin=f"雨だ。\r\n{hard}").stdout.decode() == f"雨だ。\r\n{fixed}"
+
+
+def test_check_formats(ja_pas, tmp_path, hard):
+    (tmp_path / "a,b.md").write_text(f"# 題\n\n- 雨だ。{hard}\n", "utf-8-sig")
+    text = ja_pas("refine", "--check", ".", status=1).stdout.decode()
+    assert text.startswith("a,b.md:3:6: reorder: すぐに") and "離れています" in text
+    (found,) = json.loads(ja_pas("refine", "--check", "--format", "json", "a,b.md", status=1).stdout)
+    assert (found["line"], found["column"], found["kind"]) == (3, 6, "reorder")
+    github = ja_pas("refine", "--check", "--format", "github", "a,b.md", status=1).stdout.decode()
+    assert github.startswith("::warning file=a%2Cb.md,line=3,col=6,") and github.count("\n") == 1
+
+
+def test_check_passes_good_text_and_an_error_outranks_a_finding(ja_pas, hard):
+    assert ja_pas("refine", "--check", stdin="雨が降った。").stdout == b""
+    assert b"missing.md" in ja_pas("refine", "--check", "missing.md", "-", stdin=hard, status=2).stderr
+
+
+def test_git_applies_the_diff(ja_pas, tmp_path, hard, fixed):
+    files = {
+        "docs/a b.md": ("{0}\n" + "\n雨だ。\n" * 9 + "\n{0}\n\n{0}", "utf-8"),
+        "docs/手引き.txt": ("雨だ。\r\n{0}\r\n", "cp932"),
+        "docs/bom.md": ("{0}\n", "utf-8-sig"),
+    }
+    (tmp_path / "docs").mkdir()
+    for name, (template, encoding) in files.items():
+        (tmp_path / name).write_bytes(template.format(hard).encode(encoding))
+    subprocess.run(["git", "apply"], input=ja_pas("refine", "--diff", "docs").stdout, cwd=tmp_path, check=True)
+    for name, (template, encoding) in files.items():
+        assert (tmp_path / name).read_bytes() == template.format(fixed).encode(encoding)
+
+
+def test_fix_keeps_encoding_bom_permissions_and_links(ja_pas, tmp_path, hard, fixed):
+    # CP932 has two codes for ≒; this is the one that Python does not write.
+    files = {
+        "utf-8": b"\xef\xbb\xbf",
+        "utf-16-be": b"\xfe\xff",
+        "utf-16-le": b"\xff\xfe",
+        "cp932": b"\x87\x90\n\n",
+        "euc-jp": b"",
+    }
+    for encoding, opening in files.items():
+        (tmp_path / f"{encoding}.txt").write_bytes(opening + f"{hard}\r\n".encode(encoding))
+        (tmp_path / f"{encoding}.txt").chmod(0o640)
+    (tmp_path / "link.txt").symlink_to("utf-8.txt")
+    ja_pas("refine", "--fix", "link.txt", ".")
+    for encoding, opening in files.items():
+        assert (tmp_path / f"{encoding}.txt").read_bytes() == opening + f"{fixed}\r\n".encode(encoding)
+        assert stat.S_IMODE((tmp_path / f"{encoding}.txt").stat().st_mode) == 0o640
+    assert (tmp_path / "link.txt").is_symlink() and len(list(tmp_path.iterdir())) == len(files) + 1
+
+
+PAGE = """---
+title: {hard}
+---
+
+# {hard}
+
+{hard}
+===
+
+{prose}
+
+> {hard}
+> - {hard}
+
+| {hard} |
+|---|
+| {hard} |
+
+```
+{hard}
+<!-- ja-pas: off -->
+```
+
+    {hard}
+
+<div>
+{hard}
+</div>
+
+- {prose}
+  1. {prose}
+
+     {prose}
+
+[{hard}](http://example.com/{hard} "{hard}")と`{hard}`と**{hard}**と<b>{hard}</b>と![{hard}](a.png)
+
+<!-- ja-pas: off -->
+{hard}
+
+<!-- ja-pas: on -->
+
+雨だ。<!-- ja-pas: off -->{hard}<!-- ja-pas: on -->
+
+[label]: http://example.com/ "{hard}"
+{prose}"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_only_prose_changes(ja_pas, hard, fixed, line_end):
+    page = PAGE.replace("\n", line_end)
+    output = ja_pas("refine", stdin=page.format(hard=hard, prose=hard)).stdout.decode()
+    assert output == page.format(hard=hard, prose=fixed)
+
+
+def test_markup_moves_whole(ja_pas, hard, fixed):
+    def marked(text):
+        return text.replace("資料", "[資料](a.md)").replace("部長", "**部長**")
+
+    assert ja_pas("refine", stdin=marked(hard)).stdout.decode() == marked(fixed)
+
+
+def test_plain_text_has_no_markup_but_obeys_comments(ja_pas, tmp_path, hard, fixed):
+    (tmp_path / "a.txt").write_text(f"    {hard}\n<!-- ja-pas: off -->\n{hard}\n", "utf-8")
+    assert ja_pas("refine", "a.txt").stdout.decode() == f"    {fixed}\n<!-- ja-pas: off -->\n{hard}\n"
+
+
+def test_rewriting_a_tree_keeps_the_rendered_structure(ja_pas, tmp_path, hard):
+    marks = [
+        "**{}**",
+        "*{}*",
+        "[{}](a.md)",
+        "[{}][label]",
+        "`{}`",
+        "~~{}~~",
+        "<kbd>{}</kbd>",
+        "{}\\*",
+        "{}&amp;",
+        "{}  \n",
+        "**「{}」**",
+        "_{}_",
+    ]
+    words = ["すぐに", "先週", "会議で", "部長", "配った", "資料を"]
+    paragraphs = [hard.replace(word, mark.format(word)) for word in words for mark in marks]
+    paragraphs += [
+        "すぐに#1の部長が先週配った資料を読む。",
+        "すぐに1.部長が先週配った資料を読む。",
+        "すぐに(先週)部長が配った[資料]を読む。",
+    ]
+    pages = {
+        "a.md": "\n\n".join(paragraphs),
+        "b/c.md": "\n".join(f"- {p}" for p in paragraphs),
+        "d.md": PAGE.format(hard=hard, prose=hard),
+    }
+    (tmp_path / "b").mkdir()
+    for name, page in pages.items():
+        (tmp_path / name).write_text(page + "\n\n[label]: b.md\n", "utf-8")
+
+    def structure(name):
+        tokens = MarkdownIt().enable(["table", "strikethrough"]).parse((tmp_path / name).read_text("utf-8"))
+        return [
+            (t.type, t.map, sorted((c.type, c.content, str(c.attrs)) for c in t.children or () if c.type != "text"))
+            for t in tokens
+        ]
+
+    before = {name: structure(name) for name in pages}
+    ja_pas("refine", "--fix", "--mode", "rewrite", ".")
+    assert {name: structure(name) for name in pages} == before
+    assert sum(paragraph not in (tmp_path / "a.md").read_text("utf-8") for paragraph in paragraphs) > 30

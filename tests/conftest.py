@@ -1,0 +1,88 @@
+import subprocess
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@cache
+def _pipeline(*names, **config):
+    nlp = spacy.blank("ja")
+    for name in names:
+        nlp.add_pipe(name, config=config)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    """Shared pipelines on blank("ja"), which tests must not change."""
+    return _pipeline
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return _pipeline("ja_pas_context", "ja_reorder_comma")
+
+
+@pytest.fixture(scope="session")
+def ginza():
+    nlp = spacy.load("ja_ginza")
+    nlp.add_pipe("ja_pas_context")
+    nlp.add_pipe("ja_reorder_comma")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def hard():
+    """A sentence that the default mode reorders."""
+    return "すぐに先週の会議で部長が配った新しい資料を読んでください。"
+
+
+@pytest.fixture(scope="session")
+def assert_same():
+    """Compares all that the components say of two Docs, but for what depends on their tokens."""
+
+    def arguments(doc):
+        return [
+            (f.predicate.start_char, f.lemma, f.nominal, f.voice, f.negated, a.case, a.text, a.kind, a.start_char)
+            for f in doc._.pas
+            for a in f.arguments
+        ]
+
+    def scores(doc):
+        return [a.score for f in doc._.pas for a in f.arguments]
+
+    def assert_same(doc, other):
+        assert arguments(doc) == arguments(other)
+        assert scores(doc) == pytest.approx(scores(other), abs=0.002)
+        assert doc._.refined_text == other._.refined_text
+
+    return assert_same
+
+
+@pytest.fixture
+def ja_pas(tmp_path):
+    """Runs the installed command in a scratch folder."""
+
+    def run(*arguments, stdin=b"", status=0):
+        command = [Path(sysconfig.get_path("scripts"), "ja-pas"), *arguments]
+        stdin = stdin.encode() if isinstance(stdin, str) else stdin
+        done = subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path, timeout=300)
+        assert b"Traceback" not in done.stderr, done.stderr.decode()
+        assert done.returncode == status, done.stderr.decode()
+        return done
+
+    return run

@@ -1,0 +1,118 @@
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.training import Example
+from thinc.api import Adam, fix_random_seed
+
+from spacy_ja_pas.corpus.convert import convert_own, write_scrambled
+from spacy_ja_pas.corpus.prose import label_prose
+from spacy_ja_pas.corpus.readers import ScramblingReader, read_documents
+from spacy_ja_pas.corpus.scramble import written_sentences
+from spacy_ja_pas.training import loop
+
+
+def small(name):
+    return {f"components.{name}.model.{key}": size for key, size in (("hidden", 16), ("encoder.width", 32))}
+
+
+@pytest.fixture(scope="module")
+def corpus(root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    convert_own(str(root / "assets/sample"), folder, hold_out=True)
+    write_scrambled(folder, "dev")
+    return folder
+
+
+@pytest.fixture
+def project(root, tmp_path):
+    for folder in ("configs", "assets/sample"):
+        shutil.copytree(root / folder, tmp_path / folder)
+    shutil.copy(root / "project.yml", tmp_path)
+
+    def run(*arguments):
+        return subprocess.run([sys.executable, "-m", "spacy", *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    return run
+
+
+def test_smoke_workflow(project, tmp_path, ja_pas):
+    done = project("project", "run", "smoke")
+    assert done.returncode == 0, done.stdout + done.stderr
+    metrics = json.loads((tmp_path / "metrics/smoke.json").read_text("utf-8"))
+    assert metrics["own"]["pas_f"] > 0.3 and metrics["rewrite"]["reorder_dep"] > 0.5
+    own, bundled = (
+        ja_pas("analyze", *model, stdin="猫が魚を食べた。") for model in (["--model", "training/smoke/pipeline"], [])
+    )
+    assert own.stdout != bundled.stdout
+
+
+def test_finetune_workflow_starts_from_the_bundled_weights(project, tmp_path):
+    done = project("project", "run", "finetune", ".", "--vars.knp", "assets/sample", "--vars.finetune_steps", "2")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert spacy.load(tmp_path / "training/own/pipeline")("猫が魚を食べた。")._.pas[0].get("ヲ").score > 0.9
+
+
+def test_a_malformed_file_stops_the_workflow(project, tmp_path):
+    (tmp_path / "my files").mkdir()
+    (tmp_path / "my files/a.knp").write_text("# S-ID:a-1\nnonsense\n")
+    done = project("project", "run", "finetune", ".", "--vars.knp", "my files")
+    assert done.returncode != 0 and "a.knp:2:" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_spacy_train_and_evaluate(project, corpus, tmp_path):
+    options = {"paths.corpus": corpus, "training.max_steps": 2, "training.eval_frequency": 1, **small("ja_pas_context")}
+    trained = project("train", "configs/pas.cfg", "-o", "out", *(f"--{key}={value}" for key, value in options.items()))
+    assert trained.returncode == 0, trained.stdout + trained.stderr
+    scored = project("evaluate", "out/model-last", str(corpus / "documents/dev"), "-o", "scores.json")
+    assert scored.returncode == 0, scored.stdout + scored.stderr
+    assert "inter_zero" in json.loads((tmp_path / "scores.json").read_text("utf-8"))["pas_per_kind"]
+
+
+@pytest.mark.parametrize(("config", "name"), [("pas", "ja_pas_context"), ("reorder", "ja_reorder_comma")])
+def test_an_interrupted_run_resumes_to_the_same_weights(root, corpus, tmp_path, monkeypatch, capsys, config, name):
+    overrides = {"paths.corpus": str(corpus), "training.max_steps": 6, "training.eval_frequency": 3, **small(name)}
+
+    def weights_after_training(folder):
+        loop.train(root / f"configs/{config}.cfg", tmp_path / folder, overrides)
+        return (tmp_path / folder / "model" / name / "model.safetensors").read_bytes()
+
+    def interrupt(message):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop.tqdm, "write", interrupt)
+        weights_after_training("interrupted")
+    assert weights_after_training("interrupted") == weights_after_training("whole")
+    assert "Resuming from step 3 of 6" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("name", "figure"), [("ja_pas_context", "pas_f"), ("ja_reorder_comma", "reorder_sentence")])
+def test_overfits_then_saves_and_loads(corpus, tmp_path, name, figure):
+    fix_random_seed(0)
+    nlp = spacy.blank("ja")
+    nlp.add_pipe(name, config={"model": {"hidden": 32, "encoder": {"width": 64}}}).initialize(weights="random")
+    golds = read_documents(corpus / "documents/dev")
+    if name == "ja_reorder_comma":
+        sentences = [next(written_sentences(*document)) for document in golds]
+        golds = [s.arranged(s.shuffled(random.Random(0)), [False] * len(s.texts)) for s in sentences]
+    examples = [Example(nlp.make_doc(text), gold.attach(nlp.make_doc(text))) for text, gold in golds]
+    assert nlp.evaluate(examples)[figure] < 0.5
+    optimizer = Adam(0.005)
+    for _ in range(80):
+        nlp.update(examples, sgd=optimizer)
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).evaluate(examples)[figure] > 0.6
+
+
+def test_parsed_prose_joins_the_training_sentences(corpus, tmp_path, nlp):
+    (tmp_path / "a.txt").write_text("見出し\n\n旅人は峠の茶屋で団子を食べた。旅人は峠の茶屋で団子を食べた。", "utf-8")
+    label_prose(str(tmp_path), "bundled", tmp_path / "parsed")
+    ((text, annotation),) = read_documents(tmp_path / "parsed")
+    assert [(text[b.start : b.end], b.head) for b in annotation.trees[0]][:2] == [("旅人は", 4), ("峠の", 2)]
+    texts = [example.text for example in ScramblingReader(corpus / "documents/train", tmp_path / "parsed", 1)(nlp)]
+    assert sum("団子" in text for text in texts) == len(texts) // 2
