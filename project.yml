@@ -16,6 +16,8 @@ vars:
   metrics: metrics
   split: dev
   gpu_id: -1
+  # A Hugging Face encoder for `train` to put in front of the BiLSTM, such as FacebookAI/xlm-roberta-base.
+  encoder: ""
   pas_steps: 8000
   reorder_steps: 3500
   adapt_steps: 12000
@@ -47,7 +49,7 @@ commands:
     script:
       - >-
         python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/pas' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.pas_steps}
+        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.pas_steps} --encoder '${vars.encoder}'
       - python -m spacy_ja_pas.training assemble '${vars.output}'
 
   - name: fit-reorder
@@ -55,7 +57,7 @@ commands:
     script:
       - >-
         python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/reorder' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.reorder_steps}
+        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.reorder_steps} --encoder '${vars.encoder}'
       - python -m spacy_ja_pas.training assemble '${vars.output}'
 
   - name: label-prose

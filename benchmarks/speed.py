@@ -18,6 +18,7 @@ from pathlib import Path
 from statistics import median
 
 import spacy
+import torch
 from prose import mixed_paragraphs
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -103,6 +104,26 @@ def library(prose: str, repeats: int) -> None:
     table(("Use", "chars/s"), *((name, f"{rate:,.0f} ({rate / baseline:.1f}×)") for name, rate in rates.items()))
 
 
+def transformer(prose: str, repeats: int) -> None:
+    nlp = spacy.blank("ja")
+    encoder = {"@architectures": "spacy_ja_pas.TransformerEncoder.v1", "name": "FacebookAI/xlm-roberta-base"}
+    # Without a trained tagger there would be more predicates to score, so this times the encoder alone.
+    network = nlp.add_pipe(PAS, config={"model": {"encoder": encoder}}).model
+    texts = mixed_paragraphs(prose, 8_000)
+    sentences = [sentence.words for text in texts for sentence in split_sentences(text)]
+    jobs = {
+        "ja_ginza": lambda: pipeline("ja_ginza").pipe(texts),
+        "The transformer config's encoder alone (XLM-R base)": torch.inference_mode()(
+            lambda: network.encoder(sentences)
+        ),
+    }
+    rates = {name: sum(map(len, texts)) / median(seconds(job) for _ in range(repeats)) for name, job in jobs.items()}
+    table(
+        ("Model", "chars/s"),
+        *((name, f"{rate:,.0f} ({rate / rates['ja_ginza']:.2f}×)") for name, rate in rates.items()),
+    )
+
+
 def process(*command: str | Path, repeats: int = 1) -> tuple[float, float]:
     """Seconds and peak megabytes of a whole process."""
     runs = []
@@ -176,7 +197,7 @@ def spark(prose: str, repeats: int) -> None:
 
 
 FORMATS = ("table", "jsonl", "csv", "knp", "html")
-SECTIONS = {section.__name__: section for section in (library, commands, scale, spark)}
+SECTIONS = {section.__name__: section for section in (library, transformer, commands, scale, spark)}
 SCRATCH = tempfile.TemporaryDirectory()
 
 if __name__ == "__main__":

@@ -57,6 +57,15 @@ def build_bilstm_encoder(width: int, depth: int) -> Any:
     return BiLSTMEncoder(width, depth)
 
 
+@registry.architectures("spacy_ja_pas.TransformerEncoder.v1")
+def build_transformer_encoder(
+    name: str, width: int = 384, depth: int = 1, frozen_layers: int = 4, rate_scale: float = 0.03
+) -> Any:
+    from .nn.transformer import TransformerEncoder
+
+    return TransformerEncoder(name, width, depth, frozen_layers, rate_scale)
+
+
 @registry.architectures("spacy_ja_pas.PairScorer.v1")
 def build_pair_scorer(encoder: Any, hidden: int) -> Any:
     from .pas.network import PairScorer

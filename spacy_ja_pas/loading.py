@@ -1,10 +1,12 @@
 """The pipeline behind the command line and Spark."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
+
+from .nn.pipe import TorchPipe
 
 
 def load_pipeline(model: str | None, components: Mapping[str, Mapping[str, Any]]) -> Language:
@@ -24,7 +26,13 @@ def load_pipeline(model: str | None, components: Mapping[str, Mapping[str, Any]]
         config = {key: value for key, value in settings.items() if value is not None}
         if name in source.pipe_names:
             stored = {key: value for key, value in source.get_pipe_config(name).items() if key != "factory"}
-            nlp.add_pipe(name, config={**stored, **config}).from_bytes(source.get_pipe(name).to_bytes())
+            copy_pipe(source, nlp, name, {**stored, **config})
         else:
             nlp.add_pipe(name, config=config)
     return nlp
+
+
+def copy_pipe(source: Language, target: Language, name: str, config: dict[str, Any]) -> TorchPipe:
+    """Like `add_pipe(source=...)`, which allows no other settings."""
+    weights = cast(TorchPipe, source.get_pipe(name)).to_bytes()
+    return cast(TorchPipe, target.add_pipe(name, config=config)).from_bytes(weights)

@@ -27,8 +27,10 @@ class Store:
         for key in self._keys(doc):
             del doc.user_data[key]
         # Every token is marked, or a slice without results could not be told from an unprocessed Doc.
-        doc.user_data.update({("._.", self.component, idx, None): _FORMAT for idx in doc.to_array("IDX").tolist()})
-        doc.user_data.update({("._.", self.component, idx, None): (_FORMAT, *rows) for idx, rows in records.items()})
+        values: dict[int, Any] = dict.fromkeys(doc.to_array("IDX").tolist(), _FORMAT)
+        values.update((idx, (_FORMAT, *rows)) for idx, rows in records.items())
+        user_data: dict[Any, Any] = doc.user_data
+        user_data.update({("._.", self.component, idx, None): value for idx, value in values.items()})
 
     def read(self, doc: Doc) -> Iterator[tuple[int, Any]]:
         """Each record, in text order, with the offset that its own offsets count from."""

@@ -26,7 +26,7 @@ def find_files(names: Sequence[str], suffixes: Collection[str], problems: Proble
         if not os.path.isdir(name):
             yield name
             continue
-        found = []
+        found: list[str] = []
         for folder, folders, files in os.walk(name, onerror=lambda e: problems.report(f"{e.filename}: {e.strerror}")):
             folders[:] = [child for child in folders if not child.startswith(".") and child != "node_modules"]
             paths = (Path(folder, file) for file in files if not file.startswith("."))

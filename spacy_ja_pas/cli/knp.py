@@ -48,7 +48,7 @@ _REMEMBERED_PHRASES = 5000
 class _BasePhrase(NamedTuple):
     end: int  # character offset in the document
     sentence_id: str
-    index: int
+    number: int
     text: str
 
 
@@ -121,7 +121,7 @@ def _tags(frame: Frame, known: list[_BasePhrase], offset: int) -> Iterator[str]:
             if argument.start_char is not None:
                 end = offset + argument.start_char + len(argument.text)
                 phrase = known[min(bisect_left(known, end, key=lambda phrase: phrase.end), len(known) - 1)]
-                target = f'target="{phrase.text}" sid="{phrase.sentence_id}" id="{phrase.index}"'
+                target = f'target="{phrase.text}" sid="{phrase.sentence_id}" id="{phrase.number}"'
             mode = ' mode="AND"' if at else ""
             yield f'<rel type="{case}"{mode} {target}/>'
 

@@ -21,13 +21,13 @@ class Record(NamedTuple):
 
 
 def read_records(options: Namespace, problems: Problems) -> Iterator[Record]:
-    suffixes = _JSON_SUFFIXES if options.field else _CSV_SUFFIXES if options.column else _TEXT_SUFFIXES
-    if not (options.field or options.column or options.lines):
-        suffixes = _TEXT_SUFFIXES + _JSON_SUFFIXES + _CSV_SUFFIXES
+    layouts = (options.lines, _TEXT_SUFFIXES), (options.field, _JSON_SUFFIXES), (options.column, _CSV_SUFFIXES)
+    is_chosen = any(chosen for chosen, _ in layouts)
+    suffixes = [suffix for chosen, group in layouts if chosen or not is_chosen for suffix in group]
     for name in find_files(options.files, suffixes, problems):
         with problems.reporting(display_name(name)), open_text(name, options.encoding) as file:
             lines = chain([file.readline().removeprefix(BOM)], file)
-            suffix = "" if options.field or options.column or options.lines else Path(name).suffix.lower()
+            suffix = "" if is_chosen else Path(name).suffix.lower()
             if options.field or suffix in _JSON_SUFFIXES:
                 yield from _json_records(name, lines, options.field or "text", options.id, problems)
             elif options.column or suffix in _CSV_SUFFIXES:

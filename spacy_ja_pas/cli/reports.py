@@ -30,9 +30,10 @@ class Suggestion(NamedTuple):
 
 def suggestions(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Suggestion]:
     lines = line_starts(source)
-    for start, end, *rest in edits:
+    for start, end, replacement, kind, score, reason in edits:
         line = bisect_right(lines, start)
-        yield Suggestion(name, line, start - lines[line - 1] + 1, end - lines[line - 1] + 1, source[start:end], *rest)
+        column = start - lines[line - 1] + 1
+        yield Suggestion(name, line, column, column + end - start, source[start:end], replacement, kind, score, reason)
 
 
 def _text(found: Suggestion) -> str:

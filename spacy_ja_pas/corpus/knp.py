@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import rhoknp
 from rhoknp.cohesion import Argument, EndophoraArgument, ExophoraArgument
+from rhoknp.props import DepType
 
 from ..gold import CASES, EXOPHORS, Annotation, Bunsetsu, Phrase, Referent, Slot
 
@@ -94,7 +95,7 @@ def _annotate(document: rhoknp.Document, parentheticals: bool) -> tuple[str, Ann
 
     text = ""
     placed: list[tuple[rhoknp.BasePhrase, int, int, int, rhoknp.BasePhrase | None]] = []
-    trees = []
+    trees: list[list[Bunsetsu]] = []
     for number, (sentence, inserts) in enumerate(groups):
         origin = len(text)
         trees.append([])
@@ -124,7 +125,7 @@ def _annotate(document: rhoknp.Document, parentheticals: bool) -> tuple[str, Ann
             sentence=number,
             bunsetsu=phrase.phrase.global_index,
             parent=index[parent.global_index] if parent else -1,
-            is_conjunct=phrase.dep_type == rhoknp.props.DepType.PARALLEL and not _is_verbal(phrase),
+            is_conjunct=phrase.dep_type == DepType.PARALLEL and not _is_verbal(phrase),
             is_verbal=_is_verbal(phrase) or parent is None,
             particles=tuple(morpheme.text for morpheme in phrase.morphemes if morpheme.pos == "助詞"),
         )
@@ -162,7 +163,7 @@ def _is_verbal(phrase: rhoknp.BasePhrase) -> bool:
 def _role(chunk: rhoknp.Phrase) -> str:
     words = [morpheme for morpheme in chunk.morphemes if morpheme.pos != "特殊"]
     siblings, head = chunk.sentence.phrases, chunk.parent_index or -1
-    if not words or not 0 <= head < len(siblings) or chunk.dep_type != rhoknp.props.DepType.DEPENDENCY:
+    if not words or not 0 <= head < len(siblings) or chunk.dep_type != DepType.DEPENDENCY:
         return ""
     above = {morpheme.pos for morpheme in siblings[head].morphemes}
     last = words[-1]

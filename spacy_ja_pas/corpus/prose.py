@@ -6,14 +6,16 @@ import random
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
-import spacy
 import torch
 from tqdm import tqdm
 
 from ..gold import Annotation, Bunsetsu
+from ..loading import load_pipeline
 from ..nn.batching import bounded_batches
 from ..reorder.analysis import Analysis, analyse
+from ..reorder.component import Reorderer
 from ..reorder.draft import Draft
 from ..reorder.network import ActionScorer, Trait
 from ..text.sentences import split_sentences
@@ -51,8 +53,8 @@ def prose_files(folder: str) -> list[Path]:
 
 def label_prose(folder: str, teacher: str, output: Path) -> None:
     """Writes a DocBin for each file that has none yet for this content and teacher, and removes any other."""
-    nlp = spacy.blank("ja") if teacher == "bundled" else spacy.load(teacher)
-    pipe = nlp.add_pipe("ja_reorder_comma") if teacher == "bundled" else nlp.get_pipe("ja_reorder_comma")
+    nlp = load_pipeline(None if teacher == "bundled" else teacher, {"ja_reorder_comma": {}})
+    pipe = cast(Reorderer, nlp.get_pipe("ja_reorder_comma"))
     weights = zlib.crc32(pipe.to_bytes())
     wanted = {output / f"{zlib.crc32(file.read_bytes(), weights):08x}.spacy": file for file in prose_files(folder)}
     for stale in set(output.glob("*.spacy")) - set(wanted):

@@ -7,7 +7,7 @@ from functools import cache
 import numpy
 import srsly
 import torch
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.util import get_package_path
 
 WIDTH = 300

@@ -84,10 +84,12 @@ class BiLSTMEncoder(Encoder):
         self.recurrent = PackedBiLSTM(width, depth)
 
     def forward(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None = None) -> Tensor:
+        values = self.dropout(self.norm(self.embed(sentences, marks)))
+        return self.recurrent(values, [len(words) for words in sentences])
+
+    def embed(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None) -> Tensor:
         values = self.embedding([word for words in sentences for word in words])
-        if marks is not None:
-            values = values + self.mark(marks[:, None] / 2)
-        return self.recurrent(self.dropout(self.norm(values)), [len(words) for words in sentences])
+        return values if marks is None else values + self.mark(marks[:, None] / 2)
 
 
 class _SmallEmbedding(nn.Embedding):

@@ -17,6 +17,15 @@ class Dropout(nn.Dropout):
         return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
 
 
+class Pretrained(nn.Module):
+    """Marks a part that keeps its weights when training starts from scratch, and learns more slowly."""
+
+    def __init__(self, module: nn.Module, rate_scale: float) -> None:
+        super().__init__()
+        self.module = module
+        self.rate_scale = rate_scale
+
+
 def projection(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), Dropout())
 

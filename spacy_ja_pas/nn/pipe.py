@@ -16,6 +16,8 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, get_torch_default_device
 
+from .layers import Dropout, Pretrained
+
 Network = TypeVar("Network", bound=torch.nn.Module)
 
 BUNDLED = Path(__file__).parent.parent / "weights"
@@ -61,9 +63,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
     ) -> None:
         """`weights` is "random", "bundled" or a saved pipeline's folder. A bare `nlp.initialize()` wipes nothing."""
         if weights == "random":
-            for module in self.model.modules():
-                if hasattr(module, "reset_parameters"):
-                    module.reset_parameters()
+            _reset(self.model)
             self._has_weights = True
         elif weights:
             self.from_disk(BUNDLED / self.bundled_name if weights == "bundled" else Path(weights, self.name))
@@ -84,7 +84,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         losses.setdefault(self.name, 0.0)
         network = self.network
         for module in network.modules():
-            if isinstance(module, torch.nn.Dropout):
+            if isinstance(module, Dropout):
                 module.p = drop
         network.train()
         try:
@@ -102,12 +102,17 @@ class TorchPipe(TrainablePipe, Generic[Network]):
     def optimizer(self) -> torch.optim.AdamW:
         """Stands in for thinc's Adam, which is several times slower, and takes its settings at every step."""
         if self._optimizer is None:
-            self._optimizer = torch.optim.AdamW(self.network.parameters(), fused=True)
+            parts = (module for module in self.network.modules() if isinstance(module, Pretrained))
+            scales = {weight: part.rate_scale for part in parts for weight in part.parameters()}
+            groups: dict[float, list[torch.nn.Parameter]] = {}
+            for weight in self.network.parameters():
+                groups.setdefault(scales.get(weight, 1.0), []).append(weight)
+            self._optimizer = torch.optim.AdamW([{"params": w, "scale": s} for s, w in groups.items()], fused=True)
         return self._optimizer
 
     def finish_update(self, sgd: Optimizer) -> None:
         for group in self.optimizer.param_groups:
-            group.update(lr=sgd.learn_rate, betas=(sgd.b1, sgd.b2), eps=sgd.eps, weight_decay=sgd.L2)
+            group.update(lr=sgd.learn_rate * group["scale"], betas=(sgd.b1, sgd.b2), eps=sgd.eps, weight_decay=sgd.L2)
         if sgd.grad_clip:
             torch.nn.utils.clip_grad_norm_(self.model.parameters(), sgd.grad_clip, foreach=True)
         self.optimizer.step()
@@ -149,3 +154,11 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         self.model.to(get_torch_default_device())
         self._has_weights = True
         return self
+
+
+def _reset(module: torch.nn.Module) -> None:
+    if not isinstance(module, Pretrained):
+        if reset := getattr(module, "reset_parameters", None):
+            reset()
+        for child in module.children():
+            _reset(child)

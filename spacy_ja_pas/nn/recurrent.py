@@ -46,8 +46,8 @@ class _ResettableLSTM(nn.LSTM):
         super().reset_parameters()
         # Saturated gates pass no gradient, so training leaves these weights negative.
         with torch.no_grad():
-            for weight in (self.weight_ih_l0, self.weight_ih_l0_reverse):
-                weight[:, -1] = -1
+            for name in ("weight_ih_l0", "weight_ih_l0_reverse"):
+                self.get_parameter(name)[:, -1] = -1
 
 
 def _lay_out(lengths: Sequence[int]) -> tuple[numpy.ndarray, int, int]:

@@ -15,7 +15,7 @@ from .network import FIRST_NODE, Links, PairScorer, Reading, Tag
 from .phrases import Phrases
 from .predicates import describe
 
-_PARTICLES = dict(zip(CASES, ("が", "を", "に", None, "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
+_PARTICLES = dict(zip(CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
 _ANSWERS_POOLED = 4
 
 
@@ -77,7 +77,7 @@ def _sentences_of(reading: Reading, batch: list[_Item]) -> tuple[list[Phrases], 
         for item, first, count, parents in zip(batch, firsts, counts, reading.arcs.argmax(-1).tolist(), strict=False)
     ]
     # Copies, so that the buffer does not keep the whole batch alive.
-    return phrases, torch.split_with_sizes_copy(reading.vectors, counts)
+    return phrases, [vectors.clone() for vectors in reading.vectors.split(counts)]
 
 
 def _slots_of(links: Links, min_score: float) -> list[list[_Slot]]:

@@ -57,8 +57,9 @@ class _Targets:
             tags[Tag.CONJUNCT] = phrase.is_conjunct
             self.arcs.append((node, word_at.get(phrase.parent, node)))
         for slot in annotation.slots:
-            if (node := nodes.get(slot.predicate)) is None:
+            if slot.predicate not in nodes:
                 continue
+            node = nodes[slot.predicate]
             self.tags[node][Tag.PREDICATE] |= bool(slot.gold)
             case = CASES.index(slot.case)
             for referent in slot.accepted:

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from ..gold import Arrangement
 from ..nn.pipe import TorchPipe
-from ..storage import text_of
+from ..storage import Locator, text_of
 from ..text.edits import Edit, replaced
 from .decoding import Revision, revise
 from .heads import write_heads
@@ -41,8 +41,7 @@ class Reorderer(TorchPipe[ActionScorer]):
             if self.set_heads:
                 write_heads(doc, [revision.analysis for revision in revisions])
             edits = [edit for revision in revisions for edit in revision.edits]
-            text = text_of(doc) if edits else ""
-            STORE.write(doc, {start: [(text[start:end], *rest)] for start, end, *rest in _on_tokens(doc, text, edits)})
+            STORE.write(doc, _records(Locator(doc), edits) if edits else {})
 
     def loss(self, examples: list[Example]) -> torch.Tensor | None:
         return reorder_loss(self.network, [(eg.reference.text, Arrangement.of(eg.reference)) for eg in examples])
@@ -51,17 +50,19 @@ class Reorderer(TorchPipe[ActionScorer]):
         return score_reorder(examples)
 
 
-def _on_tokens(doc: Doc, text: str, edits: list[Edit]) -> list[Edit]:
-    """Widen edits to whole host tokens, joining those that then overlap."""
+def _records(locator: Locator, edits: list[Edit]) -> dict[int, list[Any]]:
+    """The edits widened to whole host tokens; those that then overlap become one."""
     clusters: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
-        span = doc.char_span(edit.start, edit.end, alignment_mode="expand")
+        span = locator.cover(edit.start, edit.end)
         start, members = span.start_char, [edit]
         if clusters and start < clusters[-1][1]:
             start, _, earlier = clusters.pop()
             members = earlier + members
         clusters.append((start, span.end_char, members))
-    return [
-        Edit(start, end, replaced(text, members, start, end), *max(members, key=lambda e: e.kind == "reorder")[3:])
-        for start, end, members in clusters
-    ]
+    records = {}
+    for start, end, members in clusters:
+        main = max(members, key=lambda edit: edit.kind == "reorder")
+        replacement = replaced(locator.text, members, start, end)
+        records[start] = [(locator.text[start:end], replacement, main.kind, main.score, main.reason)]
+    return records

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy
 from spacy.attrs import DEP, HEAD, IDX, LENGTH
@@ -35,7 +36,7 @@ def write_heads(doc: Doc, sentences: Sequence[Analysis]) -> None:
             tree = _merged(tree, host_heads, [strings[key] for key in label_keys[first:last].tolist()])
         heads[first:last], labels[first:last] = [first + head for head in tree.heads], tree.labels
     keys = {label: strings.add(label) for label in set(labels)}
-    columns = numpy.empty((len(doc), 2), numpy.uint64)
+    columns: Any = numpy.empty((len(doc), 2), numpy.uint64)
     columns[:, 0] = (numpy.array(heads) - numpy.arange(len(doc))).astype(numpy.uint64)
     columns[:, 1] = [keys[label] for label in labels]
     # Assigning to Token.head is quadratic and passes through invalid trees.

@@ -17,8 +17,9 @@ class Edit(NamedTuple):
 
 def replaced(source: AnyStr, edits: Iterable[Sequence[Any]], start: int = 0, end: int | None = None) -> AnyStr:
     """`source[start:end]` with these edits, which are in order and begin with a start, an end and a replacement."""
-    parts = []
+    parts: list[AnyStr] = []
     for edit in edits:
         parts += [source[start : edit[0]], edit[2]]
         start = edit[1]
-    return source[:0].join([*parts, source[start:end]])
+    parts.append(source[start:end])
+    return source[:0].join(parts)

@@ -33,12 +33,13 @@ def main() -> None:
             command.add_argument(argument, type=str if argument in ("knp", "split", "prose", "teacher") else Path)
     commands.choices["convert"].add_argument("--knp", default="", help="a folder of KNP files to train on as well")
     commands.choices["fit"].add_argument("--gpu-id", type=int, default=-1)
+    commands.choices["fit"].add_argument("--encoder", default="", help="a Hugging Face model's name or folder")
     options, overrides = parser.parse_known_args()
     if overrides and options.command != "fit":
         parser.error(f"unrecognized arguments: {' '.join(overrides)}")
     try:
         _run(options, overrides)
-    except CorpusError as error:
+    except (CorpusError, OSError) as error:
         sys.exit(f"error: {error}")
 
 
@@ -61,7 +62,7 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
         case "label":
             label_prose(options.prose, options.teacher, options.output)
         case "fit":
-            train(options.config, options.output, parse_config_overrides(overrides), options.gpu_id)
+            train(options.config, options.output, parse_config_overrides(overrides), options.gpu_id, options.encoder)
         case "assemble":
             assemble(options.output)
         case "evaluate":

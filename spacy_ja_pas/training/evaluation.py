@@ -8,6 +8,7 @@ import srsly
 from spacy.language import Language
 from spacy.training import Corpus
 
+from ..loading import copy_pipe
 from ..nn.pipe import BUNDLED
 
 _FOLDERS = {"ja_pas_context": ["pas"], "ja_reorder_comma": ["reorder", "adapted"]}
@@ -45,4 +46,4 @@ def bundle(pipeline: Path) -> None:
     trained, default = spacy.load(pipeline), spacy.blank("ja")
     for name in _FOLDERS:
         # Through a default pipe, which refuses weights that `add_pipe` could not load.
-        default.add_pipe(name).from_bytes(trained.get_pipe(name).to_bytes()).to_disk(BUNDLED / name)
+        copy_pipe(trained, default, name, {}).to_disk(BUNDLED / name)

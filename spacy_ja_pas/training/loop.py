@@ -12,14 +12,20 @@ from spacy.training.corpus import walk_corpus
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches
 from spacy.util import load_config, registry, resolve_dot_names
+from thinc.api import require_gpu
 from tqdm import tqdm
 
 from ..nn.pipe import TorchPipe
 
 
-def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1) -> None:
+def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1, encoder: str = "") -> None:
     """Writes `output/model`. The schedule ends at a zero learning rate, so the last model is the one kept."""
-    nlp = init_nlp(load_config(config_path, overrides=overrides), use_gpu=gpu_id)
+    config = load_config(config_path, overrides=overrides)
+    for component in config["components"].values() if encoder else ():
+        component["model"]["encoder"] = {"@architectures": "spacy_ja_pas.TransformerEncoder.v1", "name": encoder}
+    if gpu_id >= 0:
+        require_gpu(gpu_id)
+    nlp = init_nlp(config, use_gpu=gpu_id)
     config = nlp.config.interpolate()
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
