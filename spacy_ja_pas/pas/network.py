@@ -1,5 +1,6 @@
 """The network: reads each sentence once, then scores each predicate against the phrases in its window."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,19 +11,17 @@ from torch.nn import functional
 
 from ..gold import CASES, EXOPHORS
 from ..nn.encoder import Encoder
-from ..nn.layers import IMPOSSIBLE, ArcScorer, Dropout, buckets, padded_groups, padded_ranges, projection, take
+from ..nn.layers import IMPOSSIBLE, ArcScorer, Dropout, padded_groups, projection, take
 from ..text.words import Word
+from .windows import FURTHEST_SENTENCE, NEARNESSES, PATHS, Windows
 
 # A predicate's answers: no argument, an exophor, then the nodes of its window.
 NO_ARGUMENT = 0
 FIRST_NODE = 1 + len(EXOPHORS)
 
 _TAG_THRESHOLD = 0.25
-_REACH = 128  # in nodes; it keeps time linear in a sentence's length
 _CORE_CASES = 4
-_DISTANCES = (-8, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14, 22, 35)
-_FURTHEST_SENTENCE = 3
-_PATHS = 8
+_HOPELESS = math.log(0.0005)  # most pairs score less in the first round, and skip the second
 _ATTENTION_HEADS = 4
 
 
@@ -43,6 +42,7 @@ class Reading:
     is_predicate: Tensor  # [nodes]
     counts: Tensor  # [sentences]: how many nodes each has
     arcs: Tensor  # [sentences, nodes, nodes]: log-probability of each head; a root heads itself
+    parents: Tensor  # the same as probabilities, zero for a root and for padding
     vectors: Tensor  # [nodes, width]
 
 
@@ -70,15 +70,15 @@ class PairScorer(nn.Module):
 
         self.context_query = nn.Linear(width, 128)
         self.context_memory = nn.Linear(width, 2 * 128)
-        self.context_distance = nn.Embedding(_FURTHEST_SENTENCE + 1, 2 * 128)
+        self.context_distance = nn.Embedding(FURTHEST_SENTENCE + 1, 2 * 128)
         self.from_context = nn.Linear(128, width)
         self.predicate = nn.Sequential(nn.LayerNorm(width), projection(width, width))
         self.argument = projection(width, width)
 
         self.predicate_terms = nn.Linear(width, 2 * hidden)
         self.argument_terms = nn.Linear(width, 2 * hidden)
-        self.from_paths = nn.Linear(_PATHS, hidden, bias=False)
-        self.from_distance = nn.Linear(len(_DISTANCES) + _FURTHEST_SENTENCE + 2, hidden, bias=False)
+        self.from_paths = nn.Linear(PATHS, hidden, bias=False)
+        self.from_distance = nn.Linear(NEARNESSES, hidden, bias=False)
         self.first_nodes = nn.Linear(hidden, len(CASES))
         self.first_others = nn.Linear(width, FIRST_NODE * len(CASES))
 
@@ -112,106 +112,75 @@ class PairScorer(nn.Module):
 
         index, mask = padded_groups(counts)
         arcs = self.arc_scorer(nodes, index, mask[:, None, :])
-        parent = _parents(arcs, mask)
+        parents = arcs.detach().exp() * mask[:, :, None]
+        parents.diagonal(dim1=1, dim2=2).zero_()
         as_parent, as_child = take(self.neighbours(nodes), index).chunk(2, -1)
-        around = torch.cat([parent @ as_parent, parent.mT @ as_child], -1)[mask]
+        around = torch.cat([parents @ as_parent, parents.mT @ as_child], -1)[mask]
         vectors = self.node_norm(nodes + self.from_neighbours(around))
-        return Reading(tags, is_node, is_predicate[at], counts, arcs, vectors)
+        return Reading(tags, is_node, is_predicate[at], counts, arcs, parents, vectors)
 
     def link(self, reading: Reading, buffer: Sequence[Tensor], visible: Sequence[int]) -> Links:
         """`buffer`: the vectors of the sentences just before these. `visible`: how many earlier ones each sees."""
-        device = reading.vectors.device
         memory = torch.cat([*buffer, reading.vectors])
-        counts = torch.cat([reading.counts.new_tensor([len(vectors) for vectors in buffer]), reading.counts])
-        sentence_of = torch.repeat_interleave(counts)
-        own = torch.arange(len(buffer), len(counts), device=device)
-        ends = counts.cumsum(0)
-        starts = (ends - counts)[own]
-        window_starts = torch.maximum((ends - counts)[own - own.new_tensor(visible)], starts - _REACH)
-        window, in_window = padded_ranges(window_starts, ends[own] - window_starts)
-        back = (own[:, None] - sentence_of[window]).clamp(0, _FURTHEST_SENTENCE)
+        windows = Windows([len(vectors) for vectors in buffer], reading.counts, reading.is_predicate, visible)
+        if not len(windows.predicates):
+            return Links(windows.predicates, windows.predicates, [memory.new_zeros(0, FIRST_NODE + 1, len(CASES))])
+        predicates, arguments = self._in_context(memory, windows), self.argument(memory)
+        pairs = self._pairs(predicates, arguments, windows, reading.parents)
+        others, nodes = self.first_others(predicates), self.first_nodes(pairs)
+        first = _answers(others, nodes, windows)
 
-        predicates = reading.is_predicate.nonzero()[:, 0] + starts[0]
-        home = sentence_of[predicates] - len(buffer)
-        if not len(predicates):
-            return Links(predicates, predicates, [memory.new_zeros(0, FIRST_NODE + 1, len(CASES))])
-        row, is_row = padded_groups(home.bincount(minlength=len(own)))
-
-        queries = take(memory, predicates)
-        context = self._attend(take(self.context_query(queries), row), memory, window, in_window, back)
-        queries = self.predicate(queries + self.dropout(self.from_context(context[is_row])))
-        arguments = self.argument(memory)
-
-        distance = predicates[:, None] - window[home]
-        is_pair = in_window[home] & (distance != 0) & (distance.abs() <= _REACH)
-        pair_row, pair_column = is_pair.nonzero(as_tuple=True)
-        pair_home = home[pair_row]
-        pair_node, pair_back = window[pair_home, pair_column], back[pair_home, pair_column]
-        local = predicates - starts[home]
-        parent = _parents(reading.arcs, padded_groups(reading.counts)[1])
-        paths = _paths(parent)[pair_home, local[pair_row], (pair_node - starts[pair_home]).clamp(min=0)]
-        nearness = torch.cat(
-            [
-                functional.one_hot(buckets(distance[is_pair], _DISTANCES), len(_DISTANCES) + 1),
-                functional.one_hot(pair_back, _FURTHEST_SENTENCE + 1),
-            ],
-            1,
-        )
-        predicate_sum, predicate_product = (take(t, pair_row) for t in self.predicate_terms(queries).chunk(2, 1))
-        argument_sum, argument_product = (take(t, pair_node) for t in self.argument_terms(arguments).chunk(2, 1))
-        position = self.from_paths(4 * paths * (pair_back == 0)[:, None]) + self.from_distance(nearness.float())
-        pairs = torch.addcmul(predicate_sum + argument_sum + position, predicate_product, argument_product).relu()
-
-        def answers(others: Tensor, nodes: Tensor) -> Tensor:
-            table = nodes.new_full((*is_pair.shape, len(CASES)), IMPOSSIBLE).index_put((pair_row, pair_column), nodes)
-            return torch.cat([others.unflatten(1, (FIRST_NODE, -1)), table], 1).log_softmax(1)
-
-        other_scores, node_scores = self.first_others(queries), self.first_nodes(pairs)
-        first = answers(other_scores, node_scores)
-
-        # Second round: each predicate sees its own first answers and those of the predicates linked to it.
-        believed = first[..., :_CORE_CASES].detach().exp()
-        above = parent[torch.arange(len(own), device=device)[:, None, None], *_square(local[row] * is_row)]
-        asking, asked = take(self.partner(queries), row).chunk(2, -1)
-        is_other = is_row[:, None, :] & ~torch.eye(row.shape[1], dtype=torch.bool, device=device)
-        partner = (asking @ asked.mT / 4).masked_fill(~is_other, IMPOSSIBLE).softmax(-1)
-        by_sentence = take(believed.flatten(1), row)
-        shared = [((weights * is_other) @ by_sentence)[is_row] for weights in (above, above.mT, partner)]
-        evidence = torch.cat([believed, *(table.view_as(believed) for table in shared)], -1)
+        # In a second round, each predicate sees its own first answers and those of the predicates linked to it.
+        evidence = self._evidence(first, predicates, windows, reading.parents)
         of_nodes = evidence[:, FIRST_NODE:]
-        found = believed[:, FIRST_NODE:].mT @ take(self.summary(arguments), window[home])
+        found = of_nodes[..., :_CORE_CASES].mT @ take(self.summary(arguments), windows.nodes[windows.home])
         totals = torch.cat([evidence[:, :FIRST_NODE].flatten(1), of_nodes.sum(1)], 1)
-        review = self.review(torch.cat([queries, found.flatten(1), 2 * totals], 1))
-        pairs = self.second_pairs(torch.cat([pairs, 4 * of_nodes[is_pair]], 1))
-        pairs = (pairs + take(self.review_terms(review), pair_row)).relu()
-        second = answers(other_scores + self.second_others(review), node_scores + self.second_nodes(pairs))
-        return Links(predicates, window_starts[home], [first, second])
+        review = self.review(torch.cat([predicates, found.flatten(1), 2 * totals], 1))
+        rows, columns = windows.pair_rows, windows.pair_columns
+        hope = first.detach().amax(2)[rows, FIRST_NODE + columns]
+        live = (hope > (-math.inf if self.training else _HOPELESS)).nonzero()[:, 0]
+        pairs = self.second_pairs(torch.cat([take(pairs, live), 4 * of_nodes[rows[live], columns[live]]], 1))
+        pairs = pairs.add_(take(self.review_terms(review), rows[live])).relu_()
+        second = _answers(
+            others + self.second_others(review), nodes.index_add(0, live, self.second_nodes(pairs)), windows
+        )
+        return Links(windows.predicates, windows.starts[windows.home], [first, second])
 
-    def _attend(self, queries: Tensor, memory: Tensor, window: Tensor, in_window: Tensor, back: Tensor) -> Tensor:
-        """queries, and the result: [sentences, predicates, 128]."""
-        keys, values = (take(self.context_memory(memory), window) + self.context_distance(back) / 2).chunk(2, -1)
-        query, key, value = (t.unflatten(2, (_ATTENTION_HEADS, -1)).transpose(1, 2) for t in (queries, keys, values))
-        attended = functional.scaled_dot_product_attention(query, key, value, in_window[:, None, None, :])
-        return attended.transpose(1, 2).flatten(2)
+    def _in_context(self, memory: Tensor, windows: Windows) -> Tensor:
+        """[predicates, width]: each predicate, having attended to its window."""
+        own = take(memory, windows.predicates)
+        remembered = take(self.context_memory(memory), windows.nodes)
+        remembered = remembered.add_(self.context_distance(windows.sentences_back), alpha=0.5)
+        parts = take(self.context_query(own), windows.rows), *remembered.chunk(2, -1)
+        query, key, value = (part.unflatten(2, (_ATTENTION_HEADS, -1)).transpose(1, 2) for part in parts)
+        attended = functional.scaled_dot_product_attention(query, key, value, windows.is_node[:, None, None, :])
+        context = attended.transpose(1, 2).flatten(2)[windows.is_row]
+        return self.predicate(own + self.dropout(self.from_context(context)))
+
+    def _pairs(self, predicates: Tensor, arguments: Tensor, windows: Windows, parents: Tensor) -> Tensor:
+        """[pairs, hidden]. These are the largest tensors by far, so they are built in place."""
+        predicate_sum, predicate_product = self.predicate_terms(predicates).chunk(2, 1)
+        argument_sum, argument_product = self.argument_terms(arguments).chunk(2, 1)
+        rows, nodes = windows.pair_rows, windows.pair_nodes
+        pairs = predicate_sum.index_select(0, rows).add_(argument_sum.index_select(0, nodes))
+        pairs.addcmul_(take(predicate_product, rows), take(argument_product, nodes))
+        position_weights = torch.cat([self.from_paths.weight, self.from_distance.weight], 1)
+        return pairs.addmm_(windows.positions(parents), position_weights.T).relu_()
+
+    def _evidence(self, first: Tensor, predicates: Tensor, windows: Windows, parents: Tensor) -> Tensor:
+        """[predicates, answers, 4 * core cases]: its own first answers, its head's, its dependents' and a partner's."""
+        believed = first[..., :_CORE_CASES].detach().exp()
+        above = windows.between_predicates(parents)
+        asking, asked = take(self.partner(predicates), windows.rows).chunk(2, -1)
+        is_other = windows.is_row[:, None, :] & ~torch.eye(above.shape[1], dtype=torch.bool, device=above.device)
+        partner = (asking @ asked.mT / 4).masked_fill(~is_other, IMPOSSIBLE).softmax(-1)
+        by_sentence = take(believed.flatten(1), windows.rows)
+        shared = (((weights * is_other) @ by_sentence)[windows.is_row] for weights in (above, above.mT, partner))
+        return torch.cat([believed, *(table.view_as(believed) for table in shared)], -1)
 
 
-def _square(index: Tensor) -> tuple[Tensor, Tensor]:
-    return index[:, :, None], index[:, None, :]
-
-
-def _parents(arcs: Tensor, mask: Tensor) -> Tensor:
-    """[sentences, dependent, head] probabilities, zero for a root and for padding."""
-    parent = arcs.detach().exp() * mask[:, :, None]
-    parent.diagonal(dim1=1, dim2=2).zero_()
-    return parent
-
-
-def _paths(parent: Tensor) -> Tensor:
-    """[sentences, predicate, argument, _PATHS]: how probably the tree joins the two in each of these ways."""
-    grandparent = parent @ parent
-    ancestor = parent + grandparent
-    ancestor = ancestor + grandparent @ ancestor
-    ancestor = ancestor + (grandparent @ grandparent) @ ancestor
-    siblings, hangs_above = parent @ parent.mT, ancestor @ parent.mT
-    ways = [parent, parent.mT, grandparent, grandparent.mT, ancestor, ancestor.mT, siblings, hangs_above]
-    return torch.stack(ways, -1).clamp(max=1)
+def _answers(others: Tensor, nodes: Tensor, windows: Windows) -> Tensor:
+    """[predicates, answers, cases]: log-probabilities."""
+    table = nodes.new_full((*windows.is_pair.shape, len(CASES)), IMPOSSIBLE)
+    table.index_put_((windows.pair_rows, windows.pair_columns), nodes)
+    return torch.cat([others.unflatten(1, (FIRST_NODE, -1)), table], 1).log_softmax(1)
