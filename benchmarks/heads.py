@@ -41,7 +41,7 @@ def report(name: str, docs: list[Doc], gold: list[Doc]) -> None:
 
 if __name__ == "__main__":
     gold = gold_docs(sys.argv[1])
-    ginza = spacy.load("ja_ginza", exclude=["ner"], config={"components.compound_splitter.split_mode": "A"})
+    ginza = spacy.load("ja_ginza", exclude=["ner"])
     parsed = list(ginza.pipe(doc.text for doc in gold))
     print("| Pipeline | UAS | LAS |\n|---|---|---|")
     report("ja_ginza", parsed, gold)

@@ -23,7 +23,7 @@ _ENCODER = {"@architectures": "spacy_ja_pas.BiLSTMEncoder.v1", "width": 320, "de
     default_config={
         "model": {"@architectures": "spacy_ja_pas.PairScorer.v1", "hidden": 160, "encoder": _ENCODER},
         "context_sentences": 3,
-        "min_score": 0.35,
+        "min_score": 0.3,
     },
     default_score_weights={"pas_f": 1.0, "pas_zero_f": 0.0, "pas_nominal_f": 0.0},
 )

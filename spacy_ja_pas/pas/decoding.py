@@ -17,6 +17,8 @@ from .predicates import describe
 
 _PARTICLES = dict(zip(CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
 _ANSWERS_POOLED = 4
+# The network has seen its training data often, and is too sure. Chosen on dev for the least calibration error.
+_TEMPERATURE = 1.3
 
 
 class _Item(NamedTuple):
@@ -81,7 +83,7 @@ def _sentences_of(reading: Reading, batch: list[_Item]) -> tuple[list[Phrases], 
 
 
 def _slots_of(links: Links, min_score: float) -> list[list[_Slot]]:
-    chances = links.rounds[-1][:, 1:].exp().mT
+    chances = (links.rounds[-1] / _TEMPERATURE).softmax(1)[:, 1:].mT
     row, case = (chances.sum(-1) >= min_score).nonzero(as_tuple=True)
     best, answers = chances[row, case].topk(_ANSWERS_POOLED)
     answers = torch.where(

@@ -13,7 +13,7 @@ from .analysis import Analysis
 from .token_tree import TokenTree, token_tree
 
 # Chosen on UD Japanese GSD dev: below this, the host's arc between two bunsetsu is as often right as ours.
-_SURE_ENOUGH_TO_OVERRULE = 0.9
+_SURE_ENOUGH_TO_OVERRULE = 0.7
 _FUNCTIONAL = {"fixed", "aux", "case", "mark", "cop", "punct", "compound"}
 
 
