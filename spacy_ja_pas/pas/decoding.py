@@ -125,12 +125,14 @@ def _frame(
         else:
             mentions = _mentions(memory, (home, node), places[answer], case, score, start)
             arguments += (argument for argument in mentions if argument.score >= min_score)
-    if not arguments and not (form.has_verb_form and certainty > 0.5):
+    if not arguments and (form.is_bare or form.is_grammatical or certainty <= 0.5):
         return None
-    is_event = "サ変" in sentence.words[head].tag or phrases.chance(node, Tag.VERBAL) < 0.5
-    nominal = not form.has_verb_form and is_event and sentence.words[head].pos != "形状詞"
+    word, lemma = sentence.words[head], form.lemma
+    nominal = form.is_bare and word.pos != "形状詞" and ("サ変" in word.tag or phrases.chance(node, Tag.VERBAL) < 0.5)
+    if nominal and "サ変" in word.tag and any(a.kind == "overt" and a.case == "ヲ" for a in arguments):
+        nominal, lemma = False, lemma + "する"  # a headline's 新製品を発表。
     text, head_length = sentence.source[start : sentence.ends[form.last]], sentence.ends[head] - start
-    return FrameRecord(start, text, head_length, form.lemma, nominal, form.voice, form.negated, tuple(arguments))
+    return FrameRecord(start, text, head_length, lemma, nominal, form.voice, form.negated, tuple(arguments))
 
 
 def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot: _Slot) -> tuple[object, int, float]:

@@ -8,6 +8,7 @@ from ..text.protected import CLOSERS, OPENERS
 from ..text.sentences import Sentence
 from .network import Tag
 
+_OWN_CASES = {"から", "より", "が", "を", "に", "へ", "で", "は"}
 _NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~"}
 
 
@@ -80,7 +81,10 @@ class Phrases:
                 return
 
     def _is_conjunct(self, node: int) -> bool:
-        return self.parents[node] > node and self.chance(node, Tag.CONJUNCT) > 0.5
+        if self.parents[node] <= node or self.chance(node, Tag.CONJUNCT) <= 0.5:
+            return False
+        # The corpora also call the two ends of AからBへ coordinated.
+        return _OWN_CASES.isdisjoint(self.particles(node))
 
     def _phrase_start(self, node: int) -> int:
         words = self.sentence.words

@@ -28,7 +28,8 @@ class Predicate(NamedTuple):
     first: int  # word indices
     last: int
     lemma: str
-    has_verb_form: bool
+    is_bare: bool  # no inflection and no auxiliary
+    is_grammatical: bool  # it may be only part of a particle or an adverb: による, として, 新たに
     voice: Voice
     negated: bool
 
@@ -53,7 +54,9 @@ def describe(words: Sequence[Word], first: int, head: int, limit: int) -> Predic
     if negations and _AFFIRMING.search("".join(w.text for w in words[head + 1 : last + 4])):
         negations = 0
     lemma = _lemma(words[first:head], word, tail)
-    return Predicate(first, last, lemma, bool(word.form or tail), _VOICES[causative, passive], negations % 2 == 1)
+    is_grammatical = (first > 0 and words[first - 1].text in ("に", "と")) or words[last].text == "に"
+    voice = _VOICES[causative, passive]
+    return Predicate(first, last, lemma, not (word.form or tail), is_grammatical, voice, negations % 2 == 1)
 
 
 def _is_auxiliary(word: Word) -> bool:

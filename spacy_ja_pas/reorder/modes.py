@@ -79,11 +79,13 @@ class Careful:
 
     def _improves(self, analysis: Analysis, earlier: int, later: int, chances: Sequence[float]) -> float:
         """The chance that the two are rightly parsed and read better the other way round."""
-        swapped, kept = chances[Pair.SWAPPED], chances[Pair.KEPT]
+        score, swapped = chances[Pair.SWAPPED], _swapped(chances)
         if swapped > 0.1 and is_stranded(analysis, earlier, later):
-            # Authors do write this, so the network expects it; it reads badly all the same.
-            return (swapped + kept) * probability(_log_odds(swapped / (swapped + kept)) + self.stranded_bias)
-        return swapped
+            # Authors do write this, so the network half expects it; it reads badly all the same.
+            # The move is safe if both have this head, whatever the parse of the clause between them.
+            is_safe = analysis.head_chances[earlier] * analysis.head_chances[later]
+            return max(score, is_safe * probability(_log_odds(swapped) + self.stranded_bias))
+        return score
 
     def commas(self, analysis: Analysis, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
         changed = {}
