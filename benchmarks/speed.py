@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import spacy
 import torch
@@ -32,7 +33,7 @@ GINZA_PROGRAM = "import spacy, sys; [0 for _ in spacy.load('ja_ginza').pipe(open
 # A process inherits its parent's peak memory, so a small launcher stands between.
 LAUNCHER = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
 
 
@@ -62,7 +63,7 @@ def read_every_field(docs: Iterable[Doc]) -> Iterable[object]:
 
 def library(prose: str, repeats: int) -> None:
     # Each repeat reads text that no earlier one has, so that no cache is warmer than in real use.
-    paragraphs = mixed_paragraphs(prose, 40_000 * repeats)
+    paragraphs = mixed_paragraphs(prose, 20_000 * repeats)
     sets = {
         "ja_ginza": pipeline("ja_ginza"),
         PAS: pipeline("blank", PAS),
@@ -76,7 +77,7 @@ def library(prose: str, repeats: int) -> None:
     for repeat in range(repeats):
         texts = paragraphs[repeat::repeats]
         long = "\n".join(texts)[:15_000]
-        sentences = [t[s.start : s.end] for t in texts for s in split_sentences(t) if 35 <= s.end - s.start <= 45][:60]
+        sentences = [t[s.start : s.end] for t in texts for s in split_sentences(t) if 35 <= s.end - s.start <= 45][:40]
         for name, nlp in sets.items():
             runs.setdefault((name, "pipe"), []).append(sum(map(len, texts)) / seconds(partial(nlp.pipe, texts)))
             runs.setdefault((name, "long"), []).append(len(long) / seconds(partial(map, nlp, [long])))
@@ -124,14 +125,19 @@ def transformer(prose: str, repeats: int) -> None:
     )
 
 
-def process(*command: str | Path, repeats: int = 1) -> tuple[float, float]:
-    """Seconds and peak megabytes of a whole process."""
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def process(*command: str | Path, repeats: int = 1) -> Usage:
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
-        kilobytes = int(subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]))
-        runs.append((time.perf_counter() - start, kilobytes / 1024))
-    return median(time for time, _ in runs), median(memory for _, memory in runs)
+        cpu, kilobytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]).split()
+        runs.append((time.perf_counter() - start, float(cpu), int(kilobytes) / 1024))
+    return Usage(*map(median, zip(*runs, strict=True)))
 
 
 def input_file(prose: str, characters: int, separator: str = "\n\n") -> Path:
@@ -142,7 +148,7 @@ def input_file(prose: str, characters: int, separator: str = "\n\n") -> Path:
 
 
 def commands(prose: str, repeats: int) -> None:
-    files = [input_file(prose, size) for size in (40, 2_000, 100_000)]
+    files = [input_file(prose, size) for size in (2_000, 40_000)]
     jobs = {
         "ja_ginza: load and parse": (sys.executable, "-c", GINZA_PROGRAM),
         **{f"`analyze --format {name}`": (*JA_PAS, "analyze", "--format", name) for name in FORMATS},
@@ -151,18 +157,18 @@ def commands(prose: str, repeats: int) -> None:
         **{f"`refine {flag}`": (*JA_PAS, "refine", flag) for flag in ("--check", "--diff", "--mode=rewrite")},
     }
     rows = [
-        (name, *("{:.1f} s, {:.0f} MB".format(*process(*job, file, repeats=repeats)) for file in files))
+        (name, *("{0:.1f} s, {2:.0f} MB".format(*process(*job, file, repeats=repeats)) for file in files))
         for name, job in jobs.items()
     ]
-    table(("Whole process", "One sentence", "A page of 2,000 characters", "100,000 characters"), *rows)
+    table(("Whole process", "A page of 2,000 characters", "40,000 characters"), *rows)
     print(f"`ja-pas --help`: {process(*JA_PAS, '--help', repeats=repeats)[0]:.2f} s\n")
 
 
 def scale(prose: str, repeats: int) -> None:
     files = [input_file(prose, megabytes * 1_000_000 // 3) for megabytes in (1, 10)]
-    jobs = ("analyze --format jsonl", "analyze --format jsonl --lines --jobs 2", "refine --check")
+    jobs = ("analyze --format jsonl", "refine --check")
     rows = [
-        (f"`{job}`", *("{:.0f} s, {:.0f} MB".format(*process(*JA_PAS, *job.split(), file)) for file in files))
+        (f"`{job}`", *("{1:.0f} CPU s, {2:.0f} MB".format(*process(*JA_PAS, *job.split(), file)) for file in files))
         for job in jobs
     ]
     table(("Whole process", "One file of 1 MB", "One file of 10 MB"), *rows)

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_MOST_WORDS = 3000
+_MOST_WORDS = 2000
 # Tables over pairs of words are padded to the batch's longest sentence.
-_MOST_PADDED_PAIRS = 1_500_000
+_MOST_PADDED_PAIRS = 600_000
 
 
 def bounded_batches(items: Iterable[Item], words_in: Callable[[Item], int]) -> Iterator[list[Item]]:

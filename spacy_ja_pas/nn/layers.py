@@ -17,6 +17,13 @@ class Dropout(nn.Dropout):
         return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
 
 
+class Gelu(nn.Module):
+    """torch's own compiles and keeps a kernel for each shape of input, so memory would grow for a long time."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values * torch.special.ndtr(values)
+
+
 class Pretrained(nn.Module):
     """Marks a part that keeps its weights when training starts from scratch, and learns more slowly."""
 
@@ -27,7 +34,7 @@ class Pretrained(nn.Module):
 
 
 def projection(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), Dropout())
+    return nn.Sequential(nn.Linear(inputs, outputs), Gelu(), Dropout())
 
 
 def padded_ranges(starts: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:

@@ -12,6 +12,7 @@ from .layers import Dropout, take
 # An extra input of this size, weighted -1, shuts every gate, and so wipes the state between two sequences.
 _RESET = 1e4
 _SHORTEST_ROW = 48
+_ROW_COUNTS = (1, 2, 4, 8, 12, 16, 24, 32)
 
 
 class PackedBiLSTM(nn.Module):
@@ -53,7 +54,9 @@ class _ResettableLSTM(nn.LSTM):
 def _lay_out(lengths: Sequence[int]) -> tuple[numpy.ndarray, int, int]:
     """Each element's place in a flattened [steps, rows] grid, and that grid's shape."""
     total = sum(lengths) + len(lengths)
-    rows = max(1, min(len(lengths), total // max(*lengths, _SHORTEST_ROW), 64))
+    # torch keeps a compiled kernel for each shape of grid, so only a few shapes are used.
+    most_rows = max(1, min(len(lengths), total // max(*lengths, _SHORTEST_ROW)))
+    rows = max(count for count in _ROW_COUNTS if count <= most_rows)
     filled = [(0, row) for row in range(rows)]
     firsts = [0] * len(lengths)
     for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
@@ -62,4 +65,5 @@ def _lay_out(lengths: Sequence[int]) -> tuple[numpy.ndarray, int, int]:
         heapq.heapreplace(filled, (used + lengths[i] + 1, row))
     counts = numpy.array(lengths)
     within = numpy.arange(counts.sum()) - numpy.repeat(counts.cumsum() - counts, counts)
-    return numpy.repeat(firsts, counts) + within * rows, max(filled)[0] - 1, rows
+    steps = max(filled)[0] - 1
+    return numpy.repeat(firsts, counts) + within * rows, steps + -steps % min(rows, 8), rows

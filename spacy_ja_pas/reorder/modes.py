@@ -6,8 +6,9 @@ from itertools import pairwise
 from math import exp, log
 
 from .analysis import Analysis
-from .constraints import can_swap, can_take_comma, comma_is_idle, is_stranded, keeps_meaning
+from .constraints import can_swap, can_take_comma
 from .draft import Comma
+from .meaning import comma_is_idle, is_stranded, keeps_meaning, needs_comma
 from .network import Pair
 from .search import Swaps, best_order
 
@@ -32,7 +33,10 @@ class Rewrite:
     moves = True
 
     def order(self, analysis: Analysis, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
-        scores = {pair: _log_odds(_swapped(chances)) + self.swap_bias for pair, chances in swaps.items()}
+        scores = {
+            pair: _log_odds(chances[Pair.SWAPPED] + chances[Pair.SWAPPED_MISPARSED]) + self.swap_bias
+            for pair, chances in swaps.items()
+        }
         if max(scores.values(), default=0) <= 0:
             return range(len(analysis)), {}
         order = best_order(analysis.heads, {pair: score for pair, score in scores.items() if can_swap(analysis, *pair)})
@@ -54,37 +58,30 @@ class Careful:
     min_score: float
     moves: bool
     # Real text lacks a comma far less often than the training mix, in which half have none.
-    missing_comma_bias: float = -2.0
-    stranded_bias: float = 2.5
+    missing_comma_bias: float = -0.7
+    stranded_bias: float = 3.0
     reads_commas = True
 
     def order(self, analysis: Analysis, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
-        heads = analysis.heads
         scores = {pair: self._improves(analysis, *pair, chances) for pair, chances in swaps.items()}
-        sure = {heads[earlier] for (earlier, _), score in scores.items() if score >= self.min_score}
-        # One sure swap shows that a head's dependents are out of order; they then get their best order.
-        while sure:
-            allowed = {
-                pair: _log_odds(max(score, _swapped(swaps[pair])))
-                for pair, score in scores.items()
-                if heads[pair[0]] in sure and can_swap(analysis, *pair) and keeps_meaning(analysis, *pair)
-            }
-            order = best_order(heads, allowed)
-            moved = _moved(order, scores)
-            confirmed = {heads[at] for at, score in moved.items() if score >= self.min_score}
-            if confirmed == sure:
-                return order, moved
-            sure = confirmed
+        if max(scores.values(), default=0) >= self.min_score:
+            allowed = {p: s for p, s in scores.items() if can_swap(analysis, *p) and keeps_meaning(analysis, *p, s)}
+            order = best_order(analysis.heads, {pair: _log_odds(score) for pair, score in allowed.items()})
+            moved = _moved(order, allowed)
+            # One sure swap shows that the sentence is out of order; it then gets its best order.
+            if moved and (surest := max(moved.values())) >= self.min_score:
+                return order, dict.fromkeys(moved, surest)
         return range(len(analysis)), {}
 
     def _improves(self, analysis: Analysis, earlier: int, later: int, chances: Sequence[float]) -> float:
-        """The chance that the two are rightly parsed and read better the other way round."""
-        score, swapped = chances[Pair.SWAPPED], _swapped(chances)
-        if swapped > 0.1 and is_stranded(analysis, earlier, later):
+        """The chance that swapping the two is right, against the chance that the author's order is."""
+        kept = chances[Pair.KEPT] + chances[Pair.KEPT_MISPARSED]
+        score = chances[Pair.SWAPPED] / (chances[Pair.SWAPPED] + kept + 1e-6)
+        if kept < 0.9 and is_stranded(analysis, earlier, later):
             # Authors do write this, so the network half expects it; it reads badly all the same.
             # The move is safe if both have this head, whatever the parse of the clause between them.
             is_safe = analysis.head_chances[earlier] * analysis.head_chances[later]
-            return max(score, is_safe * probability(_log_odds(swapped) + self.stranded_bias))
+            return max(score, is_safe * probability(self.stranded_bias - _log_odds(kept)))
         return score
 
     def commas(self, analysis: Analysis, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
@@ -96,14 +93,11 @@ class Careful:
                 wanted = (score >= self.min_score or at in moved) and comma_is_idle(analysis, at, following)
             else:
                 score = probability(logit + self.missing_comma_bias) * certainty
-                wanted = (score >= self.min_score or (at in moved and logit > 0)) and following != analysis.heads[at]
+                sets_off_move = at in moved and (logit > 0 or needs_comma(analysis, at, following))
+                wanted = (score >= self.min_score or sets_off_move) and following != analysis.heads[at]
             if wanted and can_take_comma(analysis, at):
                 changed[at] = score
         return changed
-
-
-def _swapped(chances: Sequence[float]) -> float:
-    return chances[Pair.SWAPPED] + chances[Pair.SWAPPED_MISPARSED]
 
 
 def _log_odds(chance: float) -> float:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, buckets, padded_groups, projection, take
+from ..nn.layers import ArcScorer, Dropout, Gelu, buckets, padded_groups, projection, take
 from ..nn.recurrent import PackedBiLSTM
 from ..text.words import Word
 from .search import best_tree, subtree_starts
@@ -63,7 +63,7 @@ class ActionScorer(nn.Module):
         self.earlier = nn.Linear(hidden, 2 * hidden)
         self.later = nn.Linear(hidden, 2 * hidden)
         self.size_difference = nn.Embedding(2 * len(_SIZES) + 1, hidden)
-        self.swap = nn.Sequential(nn.GELU(), projection(hidden, hidden), nn.Linear(hidden, len(Pair)))
+        self.swap = nn.Sequential(Gelu(), projection(hidden, hidden), nn.Linear(hidden, len(Pair)))
         self.for_commas = _TreeReader(width, hidden)
         self.comma = nn.Linear(hidden, 1)
 

@@ -1,0 +1,233 @@
+"""The rules that keep `careful` and `commas` from changing what a sentence says, even where the parse is wrong."""
+
+import re
+from typing import NamedTuple
+
+from ..text.words import Word
+from .analysis import Analysis
+from .network import Trait
+
+_COORDINATORS = set("や か とか たり だり やら 及び 又は 並びに 若しくは 或いは 且つ".split())
+_OPENING = re.compile(
+    "また|なお|さらに|更に|一方|他方|ただ|でも|では|だが|だから|ですが|ですから|つまり|例えば|たとえば|まず|次に|最後に|特に|実は"
+    "|逆に|反対に|ちなみに|因みに|むしろ|もちろん|やはり|加えて|よって|従って|したがって|すると|そ[のれこうし]"
+    "|この(?:ため|結果|よう)|これ[にで]"
+)
+_PRONOUNS = set("彼 彼女 自分 自身 自ら 同".split())
+_DEMONSTRATIVES = set("其の 其れ 其処 其方 其々 各々".split())
+_LIMITERS = set("だけ しか のみ ばかり さえ こそ".split())
+# These may modify the very next phrase: すぐ南, ほとんどすべて, 少なくとも私は.
+_FOCUSING = re.compile(
+    "すぐ|ほとんど|殆ど|ほぼ|少なくとも|必ずしも|ただ|主に|おもに|特に|とくに|より|もっと|最も|やや|ごく|およそ|たった|まさに|他に|ほかに"
+)
+_TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
+_COMPOUND_PARTICLE = re.compile(
+    "(?:して|ついて|おいて|おける|よって|より|よる|対し|関し|とって|いう|いった|わたって|ともに|共に)"
+)
+_LIGHT_VERBS = {"為る", "成る"}
+_NEEDS_NO_COMMA_BEFORE_HEAD = {"が", "を", "に", "で", "へ", "は"}
+
+
+class _Sibling(NamedTuple):
+    at: int
+    words: list[Word]
+    text: str
+    particles: list[str]  # from the last backwards
+    is_verbal: bool
+
+    @classmethod
+    def of(cls, analysis: Analysis, at: int) -> "_Sibling":
+        words = analysis.words(at)
+        particles = []
+        for word in reversed(words):
+            if word.pos != "助詞":
+                break
+            particles.append(word.text)
+        return cls(at, words, "".join(word.text for word in words), particles, _is_predicate(analysis, at))
+
+    @property
+    def is_adverb(self) -> bool:
+        return self.words[0].pos in ("副詞", "形容詞", "形状詞") and not any(word.pos == "名詞" for word in self.words)
+
+    @property
+    def has_verb(self) -> bool:
+        return self.is_verbal and any(word.pos == "動詞" for word in self.words)
+
+
+def keeps_meaning(analysis: Analysis, earlier: int, later: int, score: float) -> bool:
+    """Whether two siblings say the same in either order. `score` is how sure the network is of their swap."""
+    first, second = _Sibling.of(analysis, earlier), _Sibling.of(analysis, later)
+    rules = _OBJECTIONS if score >= _BEYOND_DOUBT else _OBJECTIONS + _DOUBTS
+    return not any(rule(analysis, first, second) for rule in rules)
+
+
+def _are_coordinated_or_unlike(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    is_adnominal = {analysis.traits[sibling.at][Trait.ADNOMINAL] > 0.5 for sibling in (first, second)}
+    return len(is_adnominal) > 1 or any(
+        analysis.traits[sibling.at][Trait.FIXED] > 0.3
+        or any(word.norm in _COORDINATORS for word in sibling.words[-2:])
+        or (sibling.particles == ["と"] and not sibling.is_verbal and analysis.head_chances[sibling.at] < 0.95)
+        for sibling in (first, second)
+    )
+
+
+def _parse_is_unsure(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    chances = analysis.head_chances
+    return chances[first.at] < (0.7 if first.is_adverb or "が" in first.particles else 0.8) or chances[second.at] < 0.7
+
+
+def _events_are_in_sequence(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """A clause passes no other clause, and a date does not pass a clause that it would then seem to date."""
+    if analysis.traits[first.at][Trait.ADNOMINAL] > 0.5:
+        return first.has_verb and second.has_verb
+    if not first.is_verbal or first.is_adverb:
+        return False
+    return bool(_predicates_in(analysis, second.at) or _TIME.search(second.text) or second.text[0] in "後前")
+
+
+def _opens_the_sentence(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """A conjunction, or a topic that the author set off with a comma."""
+    if analysis.starts[first.at]:
+        return False
+    if analysis.words(0)[0].pos in ("接続詞", "感動詞"):
+        return True
+    if first.at == 0 and _OPENING.match(first.text) and first.text[-1] not in "をが":
+        return True
+    return bool(analysis.comma(first.at)) and first.text.endswith("は")
+
+
+def _order_marks_their_roles(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """The same particle twice, a range, AをBとして, or the scope of だけ."""
+    both = {*first.particles, *second.particles}
+    if both & _LIMITERS or {"から", "まで"} <= both:
+        return True
+    if first.particles and first.particles == second.particles:
+        return first.particles != ["に"] or bool(_TIME.search(first.text)) == bool(_TIME.search(second.text))
+    if first.particles == ["を"] and second.text == "して" and not second.is_verbal:
+        return True
+    inside = {word.text for word in analysis.subtree_words(second.at)}
+    return bool({"から", "より"} & set(first.particles) and ({"まで", "へ"} & inside or "に" in second.particles))
+
+
+def _refers_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    return any(word.norm in _PRONOUNS for word in analysis.subtree_words(second.at))
+
+
+def _may_refer_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """その as often points to the sentence before."""
+    return any(word.norm in _DEMONSTRATIVES for word in analysis.subtree_words(second.at))
+
+
+def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    return any(analysis.starts[s.at] == s.at and _FOCUSING.fullmatch(s.text) for s in (first, second))
+
+
+def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """気にする and ままならない, whose halves nothing may part."""
+    head = analysis.heads[second.at]
+    is_complement = analysis.starts[second.at] == second.at and second.particles[-1:] in ([], ["に"], ["と"], ["て"])
+    return is_complement and head == second.at + 1 and analysis.words(head)[0].norm in _LIGHT_VERBS
+
+
+def _conjunction_joins_phrases(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """In mid-sentence, また or でも seldom belongs at the start: 彼もまた, どこにでも, いつ、そしてなぜ."""
+    if second.words[0].pos not in ("接続詞", "感動詞") and second.text != "また":
+        return False
+    if second.words[0].pos == "感動詞" or second.text[0] in "でだが":
+        return True
+    is_next = first.at + 1 == second.at
+    return is_next and (first.is_verbal or "も" in first.particles or bool(analysis.comma(first.at)))
+
+
+def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """AをBに、CをDに渡す, and 完成後 for 完成した後: phrases that belong to a verb that is not there."""
+    for sibling in (first, second):
+        objects = sum(word.text == "を" for word in analysis.subtree_words(sibling.at)[:-1])
+        subtree = analysis.traits[analysis.starts[sibling.at] : sibling.at + 1]
+        if objects > sum(traits[Trait.VERBAL] > 0.5 for traits in subtree):
+            return True
+    head = analysis.heads[first.at]
+    if first.particles == ["を"] and analysis.traits[head][Trait.VERBAL] < 0.5 and head < len(analysis) - 1:
+        return True
+    last = second.words[-1]
+    if len(second.words) > 1 and "サ変" in second.words[-2].tag and last.text in "後前中時":
+        return True
+    return last.tag in ("名詞-普通名詞-一般", "名詞-普通名詞-サ変可能") and not _TIME.search(second.text)
+
+
+def _may_belong_to_the_clause(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """A phrase before a clause usually belongs to it, whatever the parse says; moving it out needs a reason."""
+    if first.is_verbal or first.is_adverb:
+        return False
+    chance, predicates = analysis.head_chances[first.at], _predicates_in(analysis, second.at)
+    if not predicates:
+        # An event noun takes arguments too: 鉄道に譲渡当時.
+        return (
+            first.particles == ["に"] and "サ変" in analysis.words(analysis.starts[second.at])[0].tag and chance < 0.95
+        )
+    inside = {analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at)}
+    if first.particles in (["が"], ["を"]) and first.particles[0] in inside:
+        return False  # the clause has its own
+    if first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"]):
+        return True  # 本を買って読む shares its object
+    if (
+        first.particles == ["が"]
+        or _TIME.search(first.text)
+        or first.text.endswith("で")
+        or predicates[0] - first.at <= 2
+    ):
+        return chance < 0.98
+    return chance < 0.88
+
+
+_OBJECTIONS = (
+    _are_coordinated_or_unlike,
+    _events_are_in_sequence,
+    _opens_the_sentence,
+    _order_marks_their_roles,
+    _refers_back,
+    _focuses_its_neighbour,
+    _conjunction_joins_phrases,
+    _a_verb_is_left_out,
+)
+_DOUBTS = (_parse_is_unsure, _may_refer_back, _may_be_an_idiom, _may_belong_to_the_clause)
+_BEYOND_DOUBT = 0.97
+
+
+def is_stranded(analysis: Analysis, earlier: int, later: int) -> bool:
+    """A short adverb or argument, with no comma, that a long clause right after it cuts off from its head."""
+    starts = analysis.starts
+    if earlier - starts[earlier] > 1 or starts[later] != earlier + 1 or later - earlier < 4 or analysis.comma(earlier):
+        return False
+    sibling = _Sibling.of(analysis, earlier)
+    is_argument = sibling.particles in (["が"], ["を"], ["に"]) and not _TIME.search(sibling.text)
+    return (sibling.is_adverb or is_argument) and bool(_predicates_in(analysis, later))
+
+
+def comma_is_idle(analysis: Analysis, at: int, following: int) -> bool:
+    """Whether a comma here neither separates items nor settles what depends on what."""
+    last = analysis.last_word(at)
+    is_plain_phrase = last.pos == "助詞" and last.tag != "助詞-接続助詞" and last.text in _NEEDS_NO_COMMA_BEFORE_HEAD
+    # The author's comma in 母は、泣く子を抱いた says that the parse is wrong, unless no other head is left.
+    is_settled = following != at + 1 or following == len(analysis) - 1
+    return is_plain_phrase and following == analysis.heads[at] and is_settled and analysis.traits[at][Trait.FIXED] < 0.3
+
+
+def needs_comma(analysis: Analysis, at: int, following: int) -> bool:
+    """Whether a phrase has moved ahead of a clause, which would take it in unless a comma kept it out."""
+    if following > at:
+        return False
+    while analysis.heads[following] < analysis.heads[at]:
+        following = analysis.heads[following]
+    return bool(_predicates_in(analysis, following)) and following != analysis.starts[following]
+
+
+def _is_predicate(analysis: Analysis, at: int) -> bool:
+    if analysis.traits[at][Trait.VERBAL] <= 0.5:
+        return False
+    follows_particle = at > 0 and analysis.last_word(at - 1).text in ("に", "と")
+    return not (follows_particle and _COMPOUND_PARTICLE.match(analysis.text(at)))
+
+
+def _predicates_in(analysis: Analysis, root: int) -> list[int]:
+    return [at for at in range(analysis.starts[root], root + 1) if _is_predicate(analysis, at)]
