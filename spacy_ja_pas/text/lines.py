@@ -80,10 +80,14 @@ def _reads_on(line: str, following: str) -> bool:
 def _fills_width(previous: str, line: str, following: str) -> bool:
     if _POLITE_END.search(line[-_GLIMPSE:]):
         return False
-    above, own, below = (_columns(text) for text in (previous, line, following))
-    if own >= _NARROWEST_WRAP:
-        return own >= 0.8 * below
-    return own >= _NARROWEST_REPEATED_WRAP and own in (above, below)
+    # Programs wrap at a number of characters or at a number of columns.
+    for width in (_columns, lambda text: 2 * len(text)):
+        above, own, below = map(width, (previous, line, following))
+        if _columns(line) >= _NARROWEST_WRAP and own >= 0.8 * below:
+            return True
+        if own >= _NARROWEST_REPEATED_WRAP and own in (above, below):
+            return True
+    return False
 
 
 def _columns(line: str) -> int:
