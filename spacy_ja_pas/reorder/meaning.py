@@ -19,6 +19,7 @@ _LIMITERS = set("だけ しか のみ ばかり さえ こそ".split())
 # These may modify the very next phrase: すぐ南, ほとんどすべて, 少なくとも私は.
 _FOCUSING = re.compile(
     "すぐ|ほとんど|殆ど|ほぼ|少なくとも|必ずしも|ただ|主に|おもに|特に|とくに|より|もっと|最も|やや|ごく|およそ|たった|まさに|他に|ほかに"
+    "|さらに|更に|とても|逆に"
 )
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
 _COMPOUND_PARTICLE = re.compile(
@@ -66,6 +67,7 @@ def _are_coordinated_or_unlike(analysis: Analysis, first: _Sibling, second: _Sib
     return len(is_adnominal) > 1 or any(
         analysis.traits[sibling.at][Trait.FIXED] > 0.3
         or any(word.norm in _COORDINATORS for word in sibling.words[-2:])
+        or sibling.text.endswith(("ならびに", "および", "または"))
         or (sibling.particles == ["と"] and not sibling.is_verbal and analysis.head_chances[sibling.at] < 0.95)
         for sibling in (first, second)
     )
@@ -86,14 +88,14 @@ def _events_are_in_sequence(analysis: Analysis, first: _Sibling, second: _Siblin
 
 
 def _opens_the_sentence(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    """A conjunction, or a topic that the author set off with a comma."""
+    """A conjunction, or a topic or adverb that the author set off with a comma."""
     if analysis.starts[first.at]:
         return False
     if analysis.words(0)[0].pos in ("接続詞", "感動詞"):
         return True
     if first.at == 0 and _OPENING.match(first.text) and first.text[-1] not in "をが":
         return True
-    return bool(analysis.comma(first.at)) and first.text.endswith("は")
+    return bool(analysis.comma(first.at)) and (first.text.endswith("は") or not first.particles)
 
 
 def _order_marks_their_roles(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -101,12 +103,16 @@ def _order_marks_their_roles(analysis: Analysis, first: _Sibling, second: _Sibli
     both = {*first.particles, *second.particles}
     if both & _LIMITERS or {"から", "まで"} <= both:
         return True
+    if first.particles[:1] == second.particles[:1] == ["も"]:
+        return True
     if first.particles and first.particles == second.particles:
-        return first.particles != ["に"] or bool(_TIME.search(first.text)) == bool(_TIME.search(second.text))
+        one_is_a_date = first.particles == ["に"] and bool(_TIME.search(first.text)) != bool(_TIME.search(second.text))
+        return not one_is_a_date or analysis.head_chances[first.at] < 0.97
     if first.particles == ["を"] and second.text == "して" and not second.is_verbal:
         return True
     inside = {word.text for word in analysis.subtree_words(second.at)}
-    return bool({"から", "より"} & set(first.particles) and ({"まで", "へ"} & inside or "に" in second.particles))
+    ends_range = {"まで", "へ"} & inside or "に" in second.particles or any("サ変" in word.tag for word in second.words)
+    return bool({"から", "より"} & set(first.particles) and ends_range)
 
 
 def _refers_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -119,7 +125,20 @@ def _may_refer_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bo
 
 
 def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    if first.text.endswith(("ほど", "くらい", "ぐらい")) and not first.is_verbal:
+        return True  # 1kmほど北
     return any(analysis.starts[s.at] == s.at and _FOCUSING.fullmatch(s.text) for s in (first, second))
+
+
+def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """1つ1つ, 今なお and 契機となる can each look like two phrases."""
+    if not analysis.comma(first.at) and comma_may_split_a_noun(analysis, first.at):
+        return True
+    for before in (second.at - 1, second.at):
+        is_joined = analysis.last_word(before).is_nominal and not analysis.comma(before)
+        if is_joined and analysis.words(before + 1)[0].pos in ("副詞", "接続詞"):
+            return True
+    return second.particles == ["と"] and analysis.heads[second.at] == second.at + 1
 
 
 def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -131,22 +150,27 @@ def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> b
 
 def _conjunction_joins_phrases(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """In mid-sentence, また or でも seldom belongs at the start: 彼もまた, どこにでも, いつ、そしてなぜ."""
+    if second.words[0].pos in ("助詞", "助動詞") or second.text in ("だが", "ですが"):
+        return True
     if second.words[0].pos not in ("接続詞", "感動詞") and second.text != "また":
         return False
     if second.words[0].pos == "感動詞" or second.text[0] in "でだが":
         return True
     is_next = first.at + 1 == second.at
-    return is_next and (first.is_verbal or "も" in first.particles or bool(analysis.comma(first.at)))
+    return is_next and (first.is_verbal or first.text[-1] in "はも" or bool(analysis.comma(first.at)))
 
 
 def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """AをBに、CをDに渡す, and 完成後 for 完成した後: phrases that belong to a verb that is not there."""
+    head = analysis.heads[first.at]
+    dependents = (at for at in range(analysis.starts[head], head) if analysis.heads[at] == head)
+    if sum(analysis.last_word(at).text == "を" for at in dependents) > 1:
+        return True
     for sibling in (first, second):
         objects = sum(word.text == "を" for word in analysis.subtree_words(sibling.at)[:-1])
         subtree = analysis.traits[analysis.starts[sibling.at] : sibling.at + 1]
         if objects > sum(traits[Trait.VERBAL] > 0.5 for traits in subtree):
             return True
-    head = analysis.heads[first.at]
     if first.particles == ["を"] and analysis.traits[head][Trait.VERBAL] < 0.5 and head < len(analysis) - 1:
         return True
     last = second.words[-1]
@@ -177,7 +201,7 @@ def _may_belong_to_the_clause(analysis: Analysis, first: _Sibling, second: _Sibl
         or predicates[0] - first.at <= 2
     ):
         return chance < 0.98
-    return chance < 0.88
+    return chance < {"を": 0.95, "に": 0.93}.get(first.text[-1], 0.88)
 
 
 _OBJECTIONS = (
@@ -187,6 +211,7 @@ _OBJECTIONS = (
     _order_marks_their_roles,
     _refers_back,
     _focuses_its_neighbour,
+    _parts_one_expression,
     _conjunction_joins_phrases,
     _a_verb_is_left_out,
 )
@@ -211,6 +236,12 @@ def comma_is_idle(analysis: Analysis, at: int, following: int) -> bool:
     # The author's comma in 母は、泣く子を抱いた says that the parse is wrong, unless no other head is left.
     is_settled = following != at + 1 or following == len(analysis) - 1
     return is_plain_phrase and following == analysis.heads[at] and is_settled and analysis.traits[at][Trait.FIXED] < 0.3
+
+
+def comma_may_split_a_noun(analysis: Analysis, at: int) -> bool:
+    """360度全方位 is one phrase, whatever the parse says."""
+    last = analysis.last_word(at)
+    return last.is_nominal and not last.tag.endswith("副詞可能") and analysis.words(at + 1)[0].is_nominal
 
 
 def needs_comma(analysis: Analysis, at: int, following: int) -> bool:

@@ -8,7 +8,7 @@ from math import exp, log
 from .analysis import Analysis
 from .constraints import can_swap, can_take_comma
 from .draft import Comma
-from .meaning import comma_is_idle, is_stranded, keeps_meaning, needs_comma
+from .meaning import comma_is_idle, comma_may_split_a_noun, is_stranded, keeps_meaning, needs_comma
 from .network import Pair
 from .search import Swaps, best_order
 
@@ -59,6 +59,7 @@ class Careful:
     moves: bool
     # Real text lacks a comma far less often than the training mix, in which half have none.
     missing_comma_bias: float = -0.7
+    swap_margin: float = 0.6
     stranded_bias: float = 3.0
     reads_commas = True
 
@@ -66,7 +67,7 @@ class Careful:
         scores = {pair: self._improves(analysis, *pair, chances) for pair, chances in swaps.items()}
         if max(scores.values(), default=0) >= self.min_score:
             allowed = {p: s for p, s in scores.items() if can_swap(analysis, *p) and keeps_meaning(analysis, *p, s)}
-            order = best_order(analysis.heads, {pair: _log_odds(score) for pair, score in allowed.items()})
+            order = best_order(analysis.heads, {pair: _log_odds(s) - self.swap_margin for pair, s in allowed.items()})
             moved = _moved(order, allowed)
             # One sure swap shows that the sentence is out of order; it then gets its best order.
             if moved and (surest := max(moved.values())) >= self.min_score:
@@ -80,7 +81,8 @@ class Careful:
         if kept < 0.9 and is_stranded(analysis, earlier, later):
             # Authors do write this, so the network half expects it; it reads badly all the same.
             # The move is safe if both have this head, whatever the parse of the clause between them.
-            is_safe = analysis.head_chances[earlier] * analysis.head_chances[later]
+            # `keeps_meaning` catches a share of the cases in which the short one has not.
+            is_safe = (1 - 0.6 * (1 - analysis.head_chances[earlier])) * analysis.head_chances[later]
             return max(score, is_safe * probability(self.stranded_bias - _log_odds(kept)))
         return score
 
@@ -94,7 +96,8 @@ class Careful:
             else:
                 score = probability(logit + self.missing_comma_bias) * certainty
                 sets_off_move = at in moved and (logit > 0 or needs_comma(analysis, at, following))
-                wanted = (score >= self.min_score or sets_off_move) and following != analysis.heads[at]
+                is_missing = score >= self.min_score and not comma_may_split_a_noun(analysis, at)
+                wanted = (is_missing or sets_off_move) and following != analysis.heads[at]
             if wanted and can_take_comma(analysis, at):
                 changed[at] = score
         return changed
