@@ -138,7 +138,7 @@ def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling)
         is_joined = analysis.last_word(before).is_nominal and not analysis.comma(before)
         if is_joined and analysis.words(before + 1)[0].pos in ("副詞", "接続詞"):
             return True
-    return second.particles == ["と"] and analysis.heads[second.at] == second.at + 1
+    return second.particles == ["と"] and not second.is_verbal and analysis.heads[second.at] == second.at + 1
 
 
 def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
