@@ -21,6 +21,7 @@ def assemble(output: Path) -> None:
         trained = [config for folder in folders if (config := output / folder / "model" / "config.cfg").exists()]
         latest = max(trained, key=lambda config: config.stat().st_mtime, default=None)
         nlp.add_pipe(name, source=spacy.load(latest.parent) if latest else None)
+    output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output / "pipeline")
 
 

@@ -14,6 +14,7 @@ from spacy_ja_pas.corpus.prose import label_prose
 from spacy_ja_pas.corpus.readers import ScramblingReader, read_documents
 from spacy_ja_pas.corpus.scramble import written_sentences
 from spacy_ja_pas.training import loop
+from spacy_ja_pas.training.evaluation import assemble
 
 
 def small(name):
@@ -55,6 +56,12 @@ def test_finetune_workflow_starts_from_the_bundled_weights(project, tmp_path):
     done = project("project", "run", "finetune", ".", "--vars.knp", "assets/sample", "--vars.finetune_steps", "2")
     assert done.returncode == 0, done.stdout + done.stderr
     assert spacy.load(tmp_path / "training/own/pipeline")("猫が魚を食べた。")._.pas[0].get("ヲ").score > 0.9
+
+
+def test_with_nothing_trained_the_pipeline_has_the_bundled_weights(tmp_path, nlp):
+    assemble(tmp_path / "new")
+    assembled = spacy.load(tmp_path / "new/pipeline")
+    assert all(assembled.get_pipe(name).to_bytes() == pipe.to_bytes() for name, pipe in nlp.pipeline)
 
 
 def test_a_malformed_file_stops_the_workflow(project, tmp_path):
