@@ -14,14 +14,13 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..text.edits import Edit, replaced
-from ..text.protected import Range
 from .prose import SWITCH, Prose, line_starts
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n(?:.*?\n)??(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _MATH = re.compile(r"\$\$.{1,2000}?\$\$|\$[^\s$](?:[^$\n]{0,200}[^\s$])?\$", re.DOTALL)
 _NOT_A_LETTER = re.compile(r"[\W_]")
-# Invisible to the models. A stand-in is padded with one, and ends with others that spell its number.
+# Invisible to the models. A stand-in is padded with one, and ends with another that tells it from its like.
 _PADDING, _FIRST_DIGIT, _DIGITS = "\u200b", 0xE0100, 240
 _STAND_IN = re.compile("「\\w*\u200b*[\U000e0100-\U000e01ef]+」|〓[\U000e0100-\U000e01ef]")
 
@@ -168,9 +167,8 @@ def _recording_range(rule: Callable[[StateInline, bool], bool]) -> Callable[[Sta
     def recording(state: StateInline, silent: bool) -> bool:
         start, known = state.pos, len(state.tokens)
         matched = rule(state, silent)
-        place: Range = start, state.pos
         for token in state.tokens[known:]:
-            token.meta["range"] = place
+            token.meta["range"] = start, state.pos
         return matched
 
     return recording

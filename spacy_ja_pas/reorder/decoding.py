@@ -30,10 +30,9 @@ class Revision(NamedTuple):
 @torch.inference_mode()
 def revise(network: ActionScorer, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
     """For each text, its sentences."""
-    styles = [_comma_style(text) for text in texts]
-    revised = _revise_once(network, texts, styles, mode)
+    revised = _revise_once(network, texts, mode)
     if isinstance(mode, Careful):
-        _withdraw_unstable(network, revised, styles, mode)
+        _withdraw_unstable(network, revised, mode)
     return revised
 
 
@@ -44,24 +43,20 @@ def _comma_style(text: str) -> str:
     return "，" if wide > ideographic else "、"
 
 
-def _withdraw_unstable(network: ActionScorer, revised: list[list[Revision]], styles: list[str], mode: Careful) -> None:
+def _withdraw_unstable(network: ActionScorer, revised: list[list[Revision]], mode: Careful) -> None:
     """Edits stand only if a second pass would leave their result alone, so that a second pass changes nothing."""
-    edited = [
-        (revision, style) for text, style in zip(revised, styles, strict=True) for revision in text if revision.edits
-    ]
+    edited = [revision for text in revised for revision in text if revision.edits]
     results = []
-    for (analysis, edits), _ in edited:
+    for analysis, edits in edited:
         sentence = analysis.draft.sentence
         results.append(replaced(sentence.source, edits, sentence.start, sentence.end))
-    again = _revise_once(network, results, [style for _, style in edited], mode)
-    for (revision, _), second in zip(edited, again, strict=True):
+    for revision, second in zip(edited, _revise_once(network, results, mode), strict=True):
         if len(second) != 1 or second[0].edits:
             revision.edits.clear()
 
 
-def _revise_once(
-    network: ActionScorer, texts: Sequence[str], styles: Sequence[str], mode: Careful | Rewrite
-) -> list[list[Revision]]:
+def _revise_once(network: ActionScorer, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
+    styles = [_comma_style(text) for text in texts]
     revised: list[list[Revision]] = [[] for _ in texts]
     drafts = ((number, Draft.of(sentence)) for number, text in enumerate(texts) for sentence in split_sentences(text))
     for batch in bounded_batches(drafts, lambda item: len(item[1])):
