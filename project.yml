@@ -8,27 +8,49 @@ vars:
   archives: assets
   # A folder of your own *.knp files: `train` adds them to the public corpora, `finetune` trains on them alone.
   knp: ""
-  # For `adapt`: a folder of well-written prose, and the pipeline that parses it and from which training starts.
+  # The folder of the NAIST Text Corpus 1.5, or of the Kyoto Text Corpus, to use in place of the public corpora.
+  ntc: ""
+  kyoto: ""
+  # A folder of well-written prose, for `adapt`, `teachers` and `distil`.
   prose: ""
+  # For `adapt`: the pipeline that parses the prose and from which training starts.
   teacher: bundled
+  # For `teachers` and `distil`: the pipeline from which the students start.
+  student: bundled
   corpus: corpus
   output: training
   metrics: metrics
   split: dev
   gpu_id: -1
-  # A Hugging Face encoder for `train` to put in front of the BiLSTM, such as FacebookAI/xlm-roberta-base.
+  # A Hugging Face encoder. `train` puts it in front of the BiLSTM; elsewhere it replaces the config's own.
   encoder: ""
   pas_steps: 8000
   reorder_steps: 3500
   adapt_steps: 12000
   finetune_steps: 500
   finetune_rate: 0.0003
+  pas_teacher_steps: 2100
+  reorder_teacher_steps: 700
+  lesson_characters: 2400000
+  pas_student_steps: 6000
+  reorder_student_steps: 6000
+  # For `papers`. With 0, steps follow the papers' own stopping rules, and every sentence is scored.
+  paper_rates: 0.0001,0.00005,0.00002
+  paper_seeds: 3
+  paper_pas_steps: 0
+  paper_reorder_steps: 0
+  paper_frozen_layers: 0
+  paper_sentences: 0
+  paper_jobs: 1
 
 workflows:
   train: [fetch, convert, fit-pas, fit-reorder, evaluate]
   train-pas: [fetch, convert, fit-pas, evaluate]
   train-reorder: [fetch, convert, fit-reorder, evaluate]
   adapt: [fetch, convert, label-prose, fit-prose, evaluate]
+  teachers: [fetch, convert, fit-pas-teacher, teach, fit-reorder-teacher, evaluate-teachers]
+  distil: [fetch, convert, fit-pas-teacher, teach, fit-pas-student, fit-reorder-student, evaluate]
+  papers: [fetch, convert, fit-papers, tabulate-papers]
   finetune: [convert-own, fit-own]
   smoke: [convert-sample, fit-sample]
 
@@ -37,12 +59,14 @@ commands:
   - name: fetch
     help: Download the corpora that are not in the archives folder
     script:
-      - python -m spacy_ja_pas.training fetch '${vars.archives}'
+      - python -m spacy_ja_pas.training fetch '${vars.archives}' --ntc '${vars.ntc}' --kyoto '${vars.kyoto}'
 
   - name: convert
     help: Convert the corpora, and any KNP files of your own, to DocBins
     script:
-      - python -m spacy_ja_pas.training convert '${vars.archives}' '${vars.corpus}' --knp '${vars.knp}'
+      - >-
+        python -m spacy_ja_pas.training convert '${vars.archives}' '${vars.corpus}' --knp '${vars.knp}'
+        --ntc '${vars.ntc}' --kyoto '${vars.kyoto}'
 
   - name: fit-pas
     help: Train ja_pas_context from scratch
@@ -74,6 +98,75 @@ commands:
         --training.dropout 0.1 --training.optimizer.learn_rate.initial_rate 0.0012 --training.eval_frequency 1000
         --initialize.components.ja_reorder_comma.weights '${vars.teacher}'
       - python -m spacy_ja_pas.training assemble '${vars.output}'
+
+  - name: fit-pas-teacher
+    help: Train ja_pas_context on a transformer
+    script:
+      - >-
+        python -m spacy_ja_pas.training fit configs/pas_teacher.cfg '${vars.output}/teacher/pas'
+        --gpu-id ${vars.gpu_id} --encoder '${vars.encoder}' --paths.corpus '${vars.corpus}'
+        --training.max_steps ${vars.pas_teacher_steps}
+
+  - name: teach
+    help: Have that teacher label the prose and the training text
+    script:
+      - >-
+        python -m spacy_ja_pas.training teach '${vars.prose}' '${vars.corpus}' '${vars.output}/teacher/pas/model'
+        '${vars.student}' ${vars.lesson_characters} --gpu-id ${vars.gpu_id}
+
+  - name: fit-reorder-teacher
+    help: Train ja_reorder_comma on that teacher's transformer
+    script:
+      - >-
+        python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg '${vars.output}/teacher/reorder'
+        --gpu-id ${vars.gpu_id} --encoder '${vars.encoder}' --paths.corpus '${vars.corpus}'
+        --paths.pas_teacher '${vars.output}/teacher/pas/model' --paths.student '${vars.student}'
+        --training.max_steps ${vars.reorder_teacher_steps}
+
+  - name: evaluate-teachers
+    help: Score the teachers
+    script:
+      - python -m spacy_ja_pas.training assemble '${vars.output}/teacher'
+      - >-
+        python -m spacy_ja_pas.training evaluate '${vars.output}/teacher/pipeline' '${vars.corpus}' ${vars.split}
+        '${vars.metrics}/teacher-${vars.split}.json'
+
+  - name: fit-pas-student
+    help: Go on training ja_pas_context on the teacher's lessons and the corpora together
+    script:
+      - >-
+        python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/distilled/pas' --gpu-id ${vars.gpu_id}
+        --paths.corpus '${vars.corpus}' --paths.lessons '${vars.corpus}/lessons'
+        --training.max_steps ${vars.pas_student_steps} --training.dropout 0.12
+        --training.optimizer.learn_rate.initial_rate 0.0015
+        --initialize.components.ja_pas_context.weights '${vars.student}'
+
+  - name: fit-reorder-student
+    help: Go on training ja_reorder_comma on the teacher's trees, its own and the corpora together
+    script:
+      - python -m spacy_ja_pas.training label '${vars.prose}' '${vars.student}' '${vars.corpus}/prose'
+      - >-
+        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/distilled/reorder'
+        --gpu-id ${vars.gpu_id} --paths.corpus '${vars.corpus}' --paths.prose '${vars.corpus}/prose'
+        --paths.trees '${vars.corpus}/trees' --corpora.train.prose_ratio 1.5 --corpora.train.trees_ratio 1.5
+        --training.max_steps ${vars.reorder_student_steps} --training.dropout 0.1 --training.eval_frequency 1000
+        --training.optimizer.learn_rate.initial_rate 0.0008
+        --initialize.components.ja_reorder_comma.weights '${vars.student}'
+
+  - name: fit-papers
+    help: Train the first paper's grid and the second paper's model
+    script:
+      - >-
+        python -m spacy_ja_pas.training fit-papers configs '${vars.corpus}' '${vars.output}/papers'
+        ${vars.paper_rates} ${vars.paper_seeds} ${vars.paper_pas_steps} ${vars.paper_reorder_steps}
+        ${vars.paper_frozen_layers} ${vars.paper_jobs} --encoder '${vars.encoder}' --gpu-id ${vars.gpu_id}
+
+  - name: tabulate-papers
+    help: Score those models and the bundled ones in the papers' settings
+    script:
+      - >-
+        python -m spacy_ja_pas.training tabulate-papers '${vars.corpus}' '${vars.output}/papers' ${vars.split}
+        ${vars.paper_sentences} '${vars.metrics}/papers-${vars.split}.md'
 
   - name: evaluate
     help: Score the trained pipeline, or the bundled weights if nothing has been trained

@@ -1,6 +1,7 @@
 """spaCy's entry points. Every `Language()` imports this module, so torch is imported only inside the functions."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +60,25 @@ def build_bilstm_encoder(width: int, depth: int) -> Any:
 
 @registry.architectures("spacy_ja_pas.TransformerEncoder.v1")
 def build_transformer_encoder(
-    name: str, width: int = 384, depth: int = 1, frozen_layers: int = 4, rate_scale: float = 0.03
+    name: str,
+    width: int = 384,
+    depth: int = 1,
+    frozen_layers: int = 4,
+    dropped_layers: int = 0,
+    rate_scale: float = 0.03,
+    passage_characters: int = 0,
 ) -> Any:
     from .nn.transformer import TransformerEncoder
 
-    return TransformerEncoder(name, width, depth, frozen_layers, rate_scale)
+    return TransformerEncoder(
+        name,
+        width,
+        depth,
+        frozen_layers=frozen_layers,
+        dropped_layers=dropped_layers,
+        rate_scale=rate_scale,
+        passage_characters=passage_characters,
+    )
 
 
 @registry.architectures("spacy_ja_pas.PairScorer.v1")
@@ -80,15 +95,60 @@ def build_action_scorer(encoder: Any, hidden: int) -> Any:
     return ActionScorer(encoder, hidden)
 
 
+@registry.architectures("spacy_ja_pas.ContextGRU.v1")
+def build_context_gru(encoder: Any, width: int = 256, depth: int = 8, attention_heads: int = 8) -> Any:
+    from .pas.context_gru import ContextGRU
+
+    return ContextGRU(encoder, width, depth, attention_heads)
+
+
+@registry.architectures("spacy_ja_pas.StateClassifier.v1")
+def build_state_classifier(encoder: Any, hidden: int, name: str, frozen_layers: int = 0) -> Any:
+    from .reorder.state_classifier import StateClassifier
+
+    return StateClassifier(encoder, hidden, name, frozen_layers)
+
+
+@registry.readers("spacy_ja_pas.ScrambledStates.v1")
+def make_state_reader(path: Path, shuffles: int) -> Reader:
+    from .corpus.papers import StateReader
+
+    return StateReader(path, shuffles)
+
+
+@registry.readers("spacy_ja_pas.PredicatesGiven.v1")
+def make_given_predicates_reader(path: Path, limit: int = 0) -> Reader:
+    from .corpus.papers import with_predicates_given
+
+    return partial(with_predicates_given, path=path, limit=limit)
+
+
+@registry.readers("spacy_ja_pas.BunsetsuGiven.v1")
+def make_given_bunsetsu_reader(path: Path, limit: int = 0) -> Reader:
+    from .corpus.papers import with_bunsetsu_given
+
+    return partial(with_bunsetsu_given, path=path, limit=limit)
+
+
 @registry.readers("spacy_ja_pas.ScrambledSentences.v1")
-def make_scrambling_reader(path: Path, prose: Path | None, prose_ratio: int) -> Reader:
+def make_scrambling_reader(
+    path: Path, prose: Path | None, prose_ratio: float, trees: Path | None = None, trees_ratio: float = 1
+) -> Reader:
     from .corpus.readers import ScramblingReader
 
-    return ScramblingReader(path, prose, prose_ratio)
+    return ScramblingReader(path, [(prose, prose_ratio), (trees, trees_ratio)])
 
 
 @registry.readers("spacy_ja_pas.Documents.v1")
-def make_document_reader(path: Path, variation_rate: float) -> Reader:
+def make_document_reader(
+    path: Path, variation_rate: float, lessons: Path | None = None, lessons_ratio: float = 4
+) -> Reader:
     from .corpus.readers import DocumentReader
 
-    return DocumentReader(path, variation_rate)
+    return DocumentReader(path, variation_rate, [(lessons, lessons_ratio)])
+
+
+@registry.misc("spacy_ja_pas.Characters.v1")
+def make_character_count() -> Callable[[Example], int]:
+    """A batcher's `get_length`, since the readers' Docs are not tokenized."""
+    return lambda example: len(example.reference.text)

@@ -1,13 +1,15 @@
-"""Gold annotation, by character offset, as reference Docs carry it in `user_data`."""
+"""What there is to learn from a text, as reference Docs carry it in `user_data`."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy
 from spacy.tokens import Doc
 
 CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "カラ", "ヨリ", "ヘ", "マデ", "時間")
 EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
-_FORMAT = 1
+LESSON_SCALE = 24
+_FORMATS = {"ja_pas_annotation": 2, "ja_pas_arrangement": 1, "ja_pas_lesson": 1}
 
 Referent = int | str  # an index into the phrases, or an exophor
 
@@ -41,24 +43,41 @@ class Bunsetsu(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """A document of an annotated corpus."""
+    """A document of an annotated corpus, by character offset."""
 
     phrases: list[Phrase]
     slots: list[Slot]
     trees: list[list[Bunsetsu]]
+    cases: str = "surface"  # or "active": those of the active voice
 
     def attach(self, doc: Doc) -> Doc:
-        doc.user_data["ja_pas_annotation"] = (_FORMAT, *self)
-        return doc
+        return _store(doc, "ja_pas_annotation", self)
 
     @classmethod
     def of(cls, doc: Doc) -> "Annotation":
-        phrases, slots, trees = _stored(doc, "ja_pas_annotation")
+        phrases, slots, trees, *cases = _stored(doc, "ja_pas_annotation")
         return cls(
             [Phrase(*row) for row in phrases],
             [Slot(*row) for row in slots],
             [[Bunsetsu(*row) for row in tree] for tree in trees],
+            *cases,  # format 1 has none
         )
+
+
+class Lesson(NamedTuple):
+    """What a teacher believes of a text, by word number."""
+
+    tags: numpy.ndarray  # [words, tags]: chances
+    arcs: numpy.ndarray  # rows of word, head, chance
+    answers: numpy.ndarray  # rows of predicate, argument, case, kind of answer, chance
+    vectors: numpy.ndarray  # [words, width]: part of its encoder's output, times LESSON_SCALE, in bytes
+
+    def attach(self, doc: Doc) -> Doc:
+        return _store(doc, "ja_pas_lesson", self)
+
+
+def lesson_or_annotation(doc: Doc) -> Lesson | Annotation:
+    return Lesson(*_stored(doc, "ja_pas_lesson")) if "ja_pas_lesson" in doc.user_data else Annotation.of(doc)
 
 
 class Arrangement(NamedTuple):
@@ -72,19 +91,27 @@ class Arrangement(NamedTuple):
     verbal: Sequence[bool]
     has_commas: bool  # whether the Doc was left any
 
+    @property
+    def is_shuffled(self) -> bool:
+        return list(self.order) != sorted(self.order)
+
     def attach(self, doc: Doc) -> Doc:
-        doc.user_data["ja_pas_arrangement"] = (_FORMAT, *self)
-        return doc
+        return _store(doc, "ja_pas_arrangement", self)
 
     @classmethod
     def of(cls, doc: Doc) -> "Arrangement":
         return cls(*_stored(doc, "ja_pas_arrangement"))
 
 
+def _store(doc: Doc, key: str, fields: tuple[Any, ...]) -> Doc:
+    doc.user_data[key] = (_FORMATS[key], *fields)
+    return doc
+
+
 def _stored(doc: Doc, key: str) -> list[Any]:
     if key not in doc.user_data:
         raise ValueError(f"This reference Doc has no {key}. Make training data with `spacy project run convert`.")
     version, *fields = doc.user_data[key]
-    if version != _FORMAT:
+    if version > _FORMATS[key]:
         raise ValueError(f"This reference Doc has {key} format {version}; upgrade spacy_ja_pas to read it.")
     return fields

@@ -12,6 +12,8 @@ from spacy.tokens import Doc, Span
 _FORMAT = 1
 # Under this key of `user_data` a stream lends a Doc its rolling buffers, by pipe name, while the pipeline runs.
 STREAM_CONTEXTS = "ja_pas_stream_contexts"
+# Under this key the papers' evaluations hand a component gold offsets: where predicates start, or bunsetsu end.
+GIVEN = "ja_pas_given"
 
 
 class NotProcessedError(LookupError):
@@ -75,3 +77,8 @@ def text_of(doc: Doc) -> str:
     """`doc.text`, several times faster for not making a Token of each word."""
     strings = doc.vocab.strings
     return "".join([strings[word] + " " * space for word, space in doc.to_array(["ORTH", "SPACY"]).tolist()])
+
+
+def given_in(docs: Sequence[Doc]) -> list[Sequence[int]]:
+    """For each Doc, or for none."""
+    return [doc.user_data[GIVEN] for doc in docs] if all(GIVEN in doc.user_data for doc in docs) else []

@@ -1,14 +1,16 @@
 """Carry the rolling buffer from one Doc to the next: for chat and transcripts, and for texts of any length."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
+from more_itertools import constrained_batches
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from .storage import STREAM_CONTEXTS
 from .text.cuts import pieces
+
+Item = TypeVar("Item")
 
 _BATCH_CHARACTERS = 12_000
 
@@ -44,24 +46,23 @@ def passages(nlp: Language, texts: Iterable[str]) -> Iterator[Passage]:
 
 
 def _passages(nlp: Language, texts: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Passage]:
-    batch: deque[Passage] = deque()
-
-    def finished() -> Iterator[Passage]:
-        for doc in list(nlp.pipe([passage.doc for passage in batch], batch_size=max(1, len(batch)))):
-            del doc.user_data[STREAM_CONTEXTS]
-            yield batch.popleft()._replace(doc=doc)
-
-    size = 0
-    for number, (text, contexts) in enumerate(texts):
-        for offset, piece in pieces(text):
-            if size + len(piece) > _BATCH_CHARACTERS:
-                yield from finished()
-                size = 0
-            doc = nlp.make_doc(piece)
+    parts = (
+        (piece, offset, number, contexts)
+        for number, (text, contexts) in enumerate(texts)
+        for offset, piece in pieces(text)
+    )
+    for batch in in_batches(parts, lambda part: part[0]):
+        docs = [nlp.make_doc(piece) for piece, *_ in batch]
+        for doc, (*_, contexts) in zip(docs, batch, strict=True):
             doc.user_data[STREAM_CONTEXTS] = contexts
-            batch.append(Passage(doc, offset, number))
-            size += len(piece) + 1
-    yield from finished()
+        for doc, (_, offset, number, _) in zip(list(nlp.pipe(docs, batch_size=len(docs))), batch, strict=True):
+            del doc.user_data[STREAM_CONTEXTS]
+            yield Passage(doc, offset, number)
+
+
+def in_batches(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[Sequence[Item]]:
+    """As much text as is worth processing at once, or one longer item."""
+    return constrained_batches(items, _BATCH_CHARACTERS, get_len=lambda item: len(text_of(item)) + 1, strict=False)
 
 
 def _joined(parts: Iterable[Passage]) -> Doc:

@@ -1,4 +1,6 @@
+import shutil
 import subprocess
+import sys
 import sysconfig
 from functools import cache
 from pathlib import Path
@@ -6,6 +8,8 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
+
+from spacy_ja_pas.corpus.convert import convert_own, write_scrambled
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -86,3 +90,53 @@ def ja_pas(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def corpus(root, tmp_path_factory):
+    """The sample, converted. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("corpus")
+    convert_own(str(root / "assets/sample"), folder, hold_out=True)
+    write_scrambled(folder, "dev")
+    return folder
+
+
+@pytest.fixture
+def project(root, tmp_path):
+    for folder in ("configs", "assets/sample"):
+        shutil.copytree(root / folder, tmp_path / folder)
+    shutil.copy(root / "project.yml", tmp_path)
+
+    def run(*arguments):
+        return subprocess.run([sys.executable, "-m", "spacy", *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.fixture
+def make_bert(root, tmp_path):
+    """Saves a tiny random BERT that knows the sample's characters."""
+    from transformers import BertConfig, BertJapaneseTokenizer, BertModel, BertTokenizer
+
+    def make(*, words_first=True, layers=6, width=16):
+        folder = tmp_path / "bert"
+        folder.mkdir()
+        characters = sorted({c for file in (root / "assets/sample").glob("*.knp") for c in file.read_text("utf-8")})
+        characters = [c for c in characters if not c.isspace()]
+        pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
+        (folder / "vocab.txt").write_text("\n".join(pieces), "utf-8")
+        if words_first:
+            tokenizer = BertJapaneseTokenizer(str(folder / "vocab.txt"), word_tokenizer_type="sudachi")
+        else:
+            tokenizer = BertTokenizer.from_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        sizes = {
+            "hidden_size": width,
+            "num_hidden_layers": layers,
+            "num_attention_heads": 2,
+            "intermediate_size": width,
+        }
+        BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
+        return folder
+
+    return make

@@ -4,7 +4,7 @@ import multiprocessing
 import sys
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, groupby
@@ -13,15 +13,14 @@ import torch
 from tqdm import tqdm
 
 from ..loading import load_pipeline
-from ..streams import Passage, passages
+from ..streams import Passage, in_batches, passages
 from .formats import FORMATS
 from .problems import InputError, Problems
 from .records import Record, read_records
 
-_BATCH_CHARACTERS = 12_000
 _LONGEST_FOR_A_WORKER = 200_000  # a worker returns its output whole; longer documents are streamed
 
-Batch = list[tuple[int, Record]]
+Batch = Sequence[tuple[int, Record]]
 Output = tuple[str, int]  # some output, and how many characters of input it accounts for
 
 
@@ -52,7 +51,7 @@ class _Analyser:
 
 
 def run(options: Namespace, problems: Problems) -> None:
-    batches = _batches(read_records(options, problems))
+    batches = in_batches(enumerate(read_records(options, problems), 1), lambda numbered: numbered[1].text)
     first = next(batches, None)
     if first is None and problems.count:
         return
@@ -71,19 +70,6 @@ def run(options: Namespace, problems: Problems) -> None:
             if sys.stdout.isatty():
                 out.flush()
     out.write(analyser.format.closing.encode())
-
-
-def _batches(records: Iterable[Record]) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for number, record in enumerate(records, 1):
-        if batch and size + len(record.text) > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        batch.append((number, record))
-        size += len(record.text) + 1
-    if batch:
-        yield batch
 
 
 def _in_workers(analyser: _Analyser, batches: Iterable[Batch], options: Namespace) -> Iterator[Output]:

@@ -11,8 +11,10 @@ from tqdm import tqdm
 
 from ..gold import Annotation, Arrangement
 from ..text.encodings import NAMES, detect_encoding
-from .archives import Corpus, read_archive
+from .archives import CORPORA, Corpus, read_archive
 from .knp import CorpusError, read_knp
+from .mainichi import files_by_split, merged_layers, one_variant
+from .ntc import read_ntc
 from .readers import read_documents
 from .scramble import evaluation_pairs, written_sentences
 
@@ -21,7 +23,31 @@ _HELD_OUT_EVERY = 10
 Document = tuple[str, Annotation]
 
 
-def convert_corpus(corpus: Corpus, archives: Path, output: Path) -> None:
+def convert(archives: Path, output: Path, *, knp: str = "", ntc: str = "", kyoto: str = "") -> None:
+    """The public corpora or, in their place, a licensed one; and the user's own KNP files for training."""
+    if ntc and (knp or kyoto):
+        raise CorpusError("the NAIST corpus has the cases of the active voice, so it cannot be mixed with KNP files")
+    convert_own(knp, output, hold_out=False)
+    if ntc:
+        for split, files in files_by_split(ntc, ".ntc").items():
+            articles = (read_ntc(decoded(file.read_bytes(), str(file)), str(file)) for file in one_variant(files))
+            _write(articles, output / "documents" / split / "ntc.spacy")
+    elif kyoto:
+        for split, files in files_by_split(kyoto, ".knp").items():
+            documents = _documents({str(file): file.read_bytes() for file in files}, False, f"kyoto {split}")
+            _write(merged_layers(documents), output / "documents" / split / "kyoto.spacy")
+    else:
+        for corpus in CORPORA:
+            _convert_public(corpus, archives, output)
+    public = {corpus.name for corpus in CORPORA}
+    for unwanted in {"ntc", "kyoto", *public} - ({"ntc"} if ntc else {"kyoto"} if kyoto else public):
+        for file in output.glob(f"documents/*/{unwanted}.spacy"):
+            file.unlink()
+    for split in ("dev", "test"):
+        write_scrambled(output, split)
+
+
+def _convert_public(corpus: Corpus, archives: Path, output: Path) -> None:
     for split, files in read_archive(corpus, corpus.archive_in(archives)).items():
         path = output / "documents" / split / f"{corpus.name}.spacy"
         if not path.exists():

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import rhoknp
 from rhoknp.cohesion import Argument, EndophoraArgument, ExophoraArgument
@@ -12,6 +13,7 @@ from rhoknp.props import DepType
 from ..gold import CASES, EXOPHORS, Annotation, Bunsetsu, Phrase, Referent, Slot
 
 _PARENTHETICAL = re.compile(r"括弧始:(\S+) 括弧終:(\S+) 括弧位置:(\d+)")
+_NUMBERED = re.compile(r"^([*+]) \d+ (?=-?\d+[DPAI])")
 _LINE = re.compile(r"#.*|EOS|[*+] (?:\d+ )?-?\d+[DPAI](?: .*)?")
 
 
@@ -61,16 +63,36 @@ def _sentences(knp: str, name: str) -> Iterator[list[tuple[int, str]]]:
     for number, line in enumerate(re.split(r"\r\n?|\n", knp), 1):
         if not line.strip():
             continue
-        line = line.rstrip(" \t")
+        line = _in_todays_layout(line.rstrip(" \t"))
         if not (_LINE.fullmatch(line) or rhoknp.Morpheme.is_morpheme_line(line) or line.startswith("@ ")):
             raise CorpusError(f"{name}:{number}: not a line of the KNP format: {line[:60]!r}")
         sentence.append((number, line))
         if line == "EOS":
+            sentence = list(_with_base_phrases(sentence))
             _check_tree(sentence, name)
-            yield sentence
+            yield [(at, _NUMBERED.sub(r"\1 ", text)) for at, text in sentence]
             sentence = []
     if sentence:
         raise CorpusError(f"{name}:{sentence[-1][0]}: the last sentence does not end with EOS")
+
+
+def _in_todays_layout(line: str) -> str:
+    """The Kyoto Corpus 4.0 has seven columns to a morpheme, and calls a relation's `id` its `tag`."""
+    if line.startswith("+ "):
+        return line.replace('" tag="', '" id="')
+    if len(columns := line.split(" ")) != 7 or _LINE.fullmatch(line):
+        return line
+    text, reading, lemma, *grammar = columns
+    return " ".join([text, reading, text if lemma == "*" else lemma, *(f"{column} 0" for column in grammar), "NIL"])
+
+
+def _with_base_phrases(sentence: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Its files of syntax alone, whose bunsetsu are numbered, have none."""
+    has_none = not any(line.startswith("+ ") for _, line in sentence)
+    for number, line in sentence:
+        yield number, line
+        if has_none and _NUMBERED.match(line):
+            yield number, "+" + line[1:]
 
 
 def _check_tree(sentence: list[tuple[int, str]], name: str) -> None:
@@ -161,11 +183,17 @@ def _is_verbal(phrase: rhoknp.BasePhrase) -> bool:
 
 
 def _role(chunk: rhoknp.Phrase) -> str:
-    words = [morpheme for morpheme in chunk.morphemes if morpheme.pos != "特殊"]
     siblings, head = chunk.sentence.phrases, chunk.parent_index or -1
-    if not words or not 0 <= head < len(siblings) or chunk.dep_type != DepType.DEPENDENCY:
+    is_plain = 0 <= head < len(siblings) and chunk.dep_type == DepType.DEPENDENCY
+    return role_of(chunk.morphemes, siblings[head].morphemes) if is_plain else ""
+
+
+def role_of(morphemes: Sequence[Any], head: Sequence[Any]) -> str:
+    """A `Bunsetsu.role`, from morphemes with rhoknp's `text`, `pos`, `subpos` and `conjform`."""
+    words = [morpheme for morpheme in morphemes if morpheme.pos not in ("特殊", "記号")]
+    if not words:
         return ""
-    above = {morpheme.pos for morpheme in siblings[head].morphemes}
+    above = {morpheme.pos for morpheme in head}
     last = words[-1]
     if "動詞" in above or "名詞" not in above:
         return "adverbial"

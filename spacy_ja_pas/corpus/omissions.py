@@ -7,7 +7,7 @@ training `ja_pas_context` only: they have no bunsetsu trees.
 import random
 import re
 
-from ..gold import Annotation, Phrase, Referent, Slot
+from ..gold import Annotation, Phrase, Referent
 
 Document = tuple[str, Annotation]
 
@@ -29,7 +29,7 @@ def vary(document: Document, rate: float, rng: random.Random) -> Document:
 
 def split_at_clause(text: str, annotation: Annotation, rng: random.Random) -> Document:
     """彼は本を買って、読んだ。 → 彼は本を買った。読んだ。"""
-    phrases, slots, _ = annotation
+    phrases, slots = annotation.phrases, annotation.slots
     found = [
         (number, ending)
         for number, phrase in enumerate(phrases)
@@ -48,12 +48,12 @@ def split_at_clause(text: str, annotation: Annotation, rng: random.Random) -> Do
     for number, phrase in enumerate(phrases[: clause + 1]):
         if phrase.parent > clause:
             phrases[number] = phrase._replace(parent=-1 if number == clause else clause)
-    return text, Annotation(phrases, slots, [])
+    return text, Annotation(phrases, slots, [], annotation.cases)
 
 
 def drop_repeated_argument(text: str, annotation: Annotation, rng: random.Random) -> Document:
     """彼は本を買った。彼は寝た。 → 彼は本を買った。寝た。"""
-    phrases, slots, _ = annotation
+    phrases, slots = annotation.phrases, annotation.slots
     found = []
     for slot in slots:
         for own in slot.gold if len(slot.gold) == 1 and slot.case in ("ガ", "ヲ") else ():
@@ -77,12 +77,12 @@ def drop_repeated_argument(text: str, annotation: Annotation, rng: random.Random
     start, end = phrases[first].start, phrases[last].end
     slots = [slot._replace(gold=without(slot.gold), accepted=without(slot.accepted)) for slot in slots]
     # The model skips spaces, so no offset changes.
-    return text[:start] + " " * (end - start) + text[end:], Annotation(phrases, slots, [])
+    return text[:start] + " " * (end - start) + text[end:], Annotation(phrases, slots, [], annotation.cases)
 
 
 def name_the_author(text: str, annotation: Annotation, rng: random.Random) -> Document:
     """本を買った。寝た。 → 花子は本を買った。寝た。, with 花子 for the author from there on."""
-    phrases, slots, _ = annotation
+    phrases, slots = annotation.phrases, annotation.slots
     authors = [slot for slot in slots if "著者" in slot.accepted]
     if not authors or any("読者" in slot.gold for slot in slots):
         return text, annotation
@@ -102,7 +102,8 @@ def name_the_author(text: str, annotation: Annotation, rng: random.Random) -> Do
     def named(referents: tuple[Referent, ...]) -> tuple[Referent, ...]:
         return tuple(len(phrases) - 1 if referent == "著者" else referent for referent in referents)
 
-    return text, Annotation(phrases, [Slot(*s[:2], named(s.gold), named(s.accepted)) for s in slots], [])
+    slots = [slot._replace(gold=named(slot.gold), accepted=named(slot.accepted)) for slot in slots]
+    return text, Annotation(phrases, slots, [], annotation.cases)
 
 
 def _spliced(text: str, phrases: list[Phrase], start: int, end: int, new: str) -> tuple[str, list[Phrase]]:

@@ -1,10 +1,11 @@
 """Training readers: each call is one epoch, newly shuffled and varied."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count, cycle, islice
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -12,70 +13,83 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.vocab import Vocab
 
-from ..gold import Annotation, Arrangement
+from ..gold import Annotation, Arrangement, Lesson, lesson_or_annotation
 from ..storage import text_of
 from .knp import CorpusError
 from .omissions import vary
 from .scramble import WrittenSentence, training_pair, written_sentences
 
+Item = TypeVar("Item")
+
 
 def read_documents(path: Path) -> list[tuple[str, Annotation]]:
     """From a DocBin file, or all those under a folder."""
+    return [(text_of(doc), Annotation.of(doc)) for doc in _docs_in(path)]
+
+
+def _docs_in(path: Path) -> Iterator[Doc]:
     vocab = Vocab()
     files = sorted(walk_corpus(path, ".spacy"))
     if not files:
         raise CorpusError(f"no documents in {path}; run `spacy project run convert` first")
-    return [(text_of(doc), Annotation.of(doc)) for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
+    return (doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab))
 
 
-class DocumentReader:
-    def __init__(self, path: Path, variation_rate: float) -> None:
+class _Reader(Generic[Item]):
+    """An epoch is all that `path` holds and, from each model-labelled folder, its ratio times as many items."""
+
+    def __init__(self, path: Path, labelled: Sequence[tuple[Path | None, float]]) -> None:
         self.path = path
+        self.labelled = labelled
+        self.epochs = count()
+
+    def items_in(self, path: Path) -> list[Item]:
+        raise NotImplementedError
+
+    def varied(self, item: Item, rng: random.Random) -> tuple[str, Annotation | Arrangement | Lesson]:
+        raise NotImplementedError
+
+    @cached_property
+    def annotated(self) -> list[Item]:
+        return self.items_in(self.path)
+
+    @cached_property
+    def endless(self) -> list[tuple[Iterator[Item], float]]:
+        pools = ((self.items_in(path), ratio) for path, ratio in self.labelled if path)
+        return [(cycle(random.Random(0).sample(items, len(items))), ratio) for items, ratio in pools]
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        rng = random.Random(next(self.epochs))
+        items = list(self.annotated)
+        for pool, ratio in self.endless:
+            items += islice(pool, round(ratio * len(self.annotated)))
+        for item in rng.sample(items, len(items)):
+            doc = untokenized(nlp.vocab, *self.varied(item, rng))
+            yield Example(doc, doc)
+
+
+class DocumentReader(_Reader[tuple[str, Annotation | Lesson]]):
+    def __init__(self, path: Path, variation_rate: float, labelled: Sequence[tuple[Path | None, float]]) -> None:
+        super().__init__(path, labelled)
         self.variation_rate = variation_rate
-        self.epochs = count()
 
-    @cached_property
-    def documents(self) -> list[tuple[str, Annotation]]:
-        return read_documents(self.path)
+    def items_in(self, path: Path) -> list[tuple[str, Annotation | Lesson]]:
+        documents = ((text_of(doc), lesson_or_annotation(doc)) for doc in _docs_in(path))
+        return [(text, gold) for text, gold in documents if isinstance(gold, Lesson) or gold.phrases]
 
-    def __call__(self, nlp: Language) -> Iterator[Example]:
-        rng = random.Random(next(self.epochs))
-        for document in rng.sample(self.documents, len(self.documents)):
-            doc = untokenized(nlp.vocab, *vary(document, self.variation_rate, rng))
-            yield Example(doc, doc)
+    def varied(self, item: tuple[str, Annotation | Lesson], rng: random.Random) -> tuple[str, Annotation | Lesson]:
+        text, gold = item
+        return vary((text, gold), self.variation_rate, rng) if isinstance(gold, Annotation) else item
 
 
-class ScramblingReader:
-    """An epoch is every annotated sentence and, if there is parsed prose, `prose_ratio` times as many of its."""
+class ScramblingReader(_Reader[WrittenSentence]):
+    def items_in(self, path: Path) -> list[WrittenSentence]:
+        return [sentence for document in read_documents(path) for sentence in written_sentences(*document)]
 
-    def __init__(self, path: Path, prose: Path | None, prose_ratio: int) -> None:
-        self.path = path
-        self.prose = prose
-        self.prose_ratio = prose_ratio
-        self.epochs = count()
-
-    @cached_property
-    def sentences(self) -> list[WrittenSentence]:
-        return _sentences_in(self.path)
-
-    @cached_property
-    def endless_prose(self) -> Iterator[WrittenSentence]:
-        sentences = _sentences_in(self.prose) if self.prose else []
-        return cycle(random.Random(0).sample(sentences, len(sentences)))
-
-    def __call__(self, nlp: Language) -> Iterator[Example]:
-        rng = random.Random(next(self.epochs))
-        sentences = [*self.sentences, *islice(self.endless_prose, self.prose_ratio * len(self.sentences))]
-        rng.shuffle(sentences)
-        for sentence in sentences:
-            doc = untokenized(nlp.vocab, *training_pair(sentence, rng))
-            yield Example(doc, doc)
+    def varied(self, item: WrittenSentence, rng: random.Random) -> tuple[str, Arrangement]:
+        return training_pair(item, rng)
 
 
-def _sentences_in(path: Path) -> list[WrittenSentence]:
-    return [sentence for document in read_documents(path) for sentence in written_sentences(*document)]
-
-
-def untokenized(vocab: Vocab, text: str, gold: Annotation | Arrangement) -> Doc:
+def untokenized(vocab: Vocab, text: str, gold: Annotation | Arrangement | Lesson) -> Doc:
     """The networks find their own words, so training need not wait for the host's tokenizer."""
     return gold.attach(Doc(vocab, words=[text], spaces=[False]))

@@ -23,6 +23,7 @@ Network = TypeVar("Network", bound=torch.nn.Module)
 BUNDLED = Path(__file__).parent.parent / "weights"
 _FORMAT = 1
 _META, _WEIGHTS = "meta.json", "model.safetensors"
+_UNSAVED = "for_training."  # a network's part of this name is no use afterwards
 _IMPORTING_PROCESS = os.getpid()
 _loading = threading.Lock()
 
@@ -60,15 +61,35 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         *,
         nlp: Language | None = None,
         weights: str | None = None,
+        borrow: str | None = None,
+        transformer: str | None = None,
     ) -> None:
-        """`weights` is "random", "bundled" or a saved pipeline's folder. A bare `nlp.initialize()` wipes nothing."""
+        """`weights` is "random", "bundled" or a saved pipeline's folder. A bare `nlp.initialize()` wipes nothing.
+
+        `borrow`, named in the same way, then replaces the weights that it has under the same name and shape.
+        `transformer`, the folder of either component in a saved pipeline, replaces only the pretrained ones.
+        """
         if weights == "random":
             _reset(self.model)
             self._has_weights = True
         elif weights:
-            self.from_disk(BUNDLED / self.bundled_name if weights == "bundled" else Path(weights, self.name))
+            self.from_disk(self._folder(weights))
+        if borrow:
+            self._borrow(self._folder(borrow), "")
+        if transformer:
+            self._borrow(Path(transformer), "encoder.pretrained.")
         self._optimizer = None
         self.network.to(get_torch_default_device())
+
+    def _folder(self, source: str) -> Path:
+        return BUNDLED / self.bundled_name if source == "bundled" else Path(source, self.name)
+
+    def _borrow(self, folder: Path, prefix: str) -> None:
+        shapes = {name: own.shape for name, own in self.network.state_dict().items() if name.startswith(prefix)}
+        lent = safetensors.torch.load_file(folder / _WEIGHTS)
+        if not (fitting := {name: tensor for name, tensor in lent.items() if shapes.get(name) == tensor.shape}):
+            raise ValueError(f"None of the weights in {folder} fit the model of '{self.name}'.")
+        self.model.load_state_dict(fitting, strict=False)
 
     def update(
         self,
@@ -138,20 +159,27 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         return self._load({name: Path(path, name).read_bytes() for name in (_META, _WEIGHTS)})
 
     def _files(self) -> dict[str, bytes]:
-        weights = {name: tensor.to("cpu", copy=True) for name, tensor in self.network.state_dict().items()}
-        return {_META: srsly.json_dumps({"format": _FORMAT}).encode(), _WEIGHTS: safetensors.torch.save(weights)}
+        state = self.network.state_dict()
+        weights = {name: tensor.to("cpu", copy=True) for name, tensor in state.items() if not name.startswith(_UNSAVED)}
+        return {
+            _META: srsly.json_dumps({"format": _FORMAT, **self.cfg}).encode(),
+            _WEIGHTS: safetensors.torch.save(weights),
+        }
 
     def _load(self, files: dict[str, bytes]) -> Self:
-        if (version := srsly.json_loads(files[_META])["format"]) != _FORMAT:
+        meta = srsly.json_loads(files[_META])
+        if (version := meta.pop("format")) != _FORMAT:
             raise ValueError(f"'{self.name}' was saved in format {version}; upgrade spacy_ja_pas to read it.")
+        unsaved = {name: tensor for name, tensor in self.model.state_dict().items() if name.startswith(_UNSAVED)}
         try:
-            self.model.load_state_dict(safetensors.torch.load(files[_WEIGHTS]))
+            self.model.load_state_dict(safetensors.torch.load(files[_WEIGHTS]) | unsaved)
         except RuntimeError as error:
             raise ValueError(
                 f"The weights for '{self.name}' do not fit the model in its config. To train a different model, "
                 f'set weights = "random" under [initialize.components.{self.name}].'
             ) from error
         self.model.to(get_torch_default_device())
+        self.cfg = meta
         self._has_weights = True
         return self
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any, Self
 
 import torch
 from spacy_alignments import get_alignments
@@ -14,39 +15,65 @@ from .layers import Pretrained, take
 
 # A longer sentence is read in windows, so that no window passes 512 pieces at four pieces a character.
 _WINDOW_CHARACTERS = 125
-_WINDOWS_AT_ONCE = 16
+_MOST_PADDING = 64  # in pieces; about what one more pass through the weights costs
+
+
+def load_transformer(name: str, frozen_layers: int, dropped_layers: int = 0) -> tuple[Any, Any]:
+    """The tokenizer and the model, with its lowest layers frozen and its highest left out."""
+    loaded = huggingface_from_pretrained(name, {}, {})
+    model = loaded.transformer
+    layers = next(module for module in model.modules() if isinstance(module, nn.ModuleList))
+    del layers[max(1, len(layers) - dropped_layers) :]
+    model.config.num_hidden_layers = len(layers)
+    if frozen_layers:
+        # All that is below them too, or gradients would still flow down through them.
+        for module in (getattr(model, "embeddings", model.get_input_embeddings()), *layers[:frozen_layers]):
+            module.requires_grad_(False)
+    return loaded.tokenizer, model
 
 
 class TransformerEncoder(BiLSTMEncoder):
     """Adds each word's first and last piece to its own features, since pieces often straddle two words."""
 
-    def __init__(self, name: str, width: int, depth: int, frozen_layers: int, rate_scale: float) -> None:
+    def __init__(
+        self,
+        name: str,
+        width: int,
+        depth: int,
+        *,
+        frozen_layers: int,
+        dropped_layers: int,
+        rate_scale: float,
+        passage_characters: int,
+    ) -> None:
         super().__init__(width, depth)
-        loaded = huggingface_from_pretrained(name, {}, {})
-        self.tokenizer = loaded.tokenizer
-        self.pretrained = Pretrained(loaded.transformer, rate_scale)
-        self.from_pieces = nn.Linear(2 * loaded.transformer.config.hidden_size, width, bias=False)
-        layers = next(module for module in loaded.transformer.modules() if isinstance(module, nn.ModuleList))
-        for module in (loaded.transformer.get_input_embeddings(), *layers[:frozen_layers]):
-            module.requires_grad_(False)
-        if frozen_layers and hasattr(loaded.transformer, "embeddings"):
-            loaded.transformer.embeddings.requires_grad_(False)  # or gradients would still flow down to them
+        self.passage_characters = passage_characters
+        self.tokenizer, transformer = load_transformer(name, frozen_layers, dropped_layers)
+        transformer.get_input_embeddings().requires_grad_(False)
+        self.pretrained = Pretrained(transformer, rate_scale)
+        self.from_pieces = nn.Linear(2 * transformer.config.hidden_size, width, bias=False)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self.pretrained.eval()  # its dropout is slow on a CPU, and a few epochs do not need it
+        return self
 
     def embed(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None) -> Tensor:
         commas = iter([0] * sum(map(len, sentences)) if marks is None else marks.int().tolist())
-        windows = [w for words in sentences for w in _windows(words, list(islice(commas, len(words))))]
+        longest = max(_WINDOW_CHARACTERS, self.passage_characters)
+        windows = [w for words in sentences for w in _windows(words, list(islice(commas, len(words))), longest)]
+        texts = ["".join(word + comma for word, comma in window) for window in windows]
+        ids = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
         vectors: dict[int, Tensor] = {}
-        by_length = sorted(range(len(windows)), key=lambda at: len(windows[at]))
-        for first in range(0, len(windows), _WINDOWS_AT_ONCE):
-            numbers = by_length[first : first + _WINDOWS_AT_ONCE]
-            vectors.update(zip(numbers, self._read([windows[at] for at in numbers]), strict=True))
+        for numbers in similar_lengths([len(row) for row in ids]):
+            read = self._read([windows[at] for at in numbers], [ids[at] for at in numbers])
+            vectors.update(zip(numbers, read, strict=True))
         pieces = torch.cat([vectors[at] for at in range(len(windows))])
         return super().embed(sentences, marks) + self.from_pieces(pieces)
 
-    def _read(self, windows: list[list[tuple[str, str]]]) -> Iterator[Tensor]:
+    def _read(self, windows: list[list[tuple[str, str]]], rows: list[list[int]]) -> Iterator[Tensor]:
         """For each window, [words, 2 * hidden]."""
-        texts = ["".join(word + comma for word, comma in window) for window in windows]
-        batch = self.tokenizer(texts, padding=True, truncation=True, max_length=512, return_tensors="pt")
+        batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
         states = self.pretrained.module(**batch.to(self.from_pieces.weight.device)).last_hidden_state
         special = set(self.tokenizer.all_special_tokens)
         for window, ids, state in zip(windows, batch["input_ids"].tolist(), states, strict=True):
@@ -58,11 +85,22 @@ class TransformerEncoder(BiLSTMEncoder):
             yield take(state, torch.tensor(ends, device=state.device)).flatten(1)
 
 
-def _windows(words: Sequence[Word], commas: list[int]) -> Iterator[list[tuple[str, str]]]:
+def similar_lengths(lengths: list[int]) -> Iterator[list[int]]:
+    """Indices in groups that need little padding, which costs as much as text does."""
+    group: list[int] = []
+    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+        if group and sum(lengths[group[0]] - lengths[member] for member in (*group, at)) > _MOST_PADDING:
+            yield group
+            group = []
+        group.append(at)
+    yield group
+
+
+def _windows(words: Sequence[Word], commas: list[int], longest: int) -> Iterator[list[tuple[str, str]]]:
     window: list[tuple[str, str]] = []
     size = 0
     for word, comma in zip(words, commas, strict=True):
-        if window and size + len(word.text) > _WINDOW_CHARACTERS:
+        if window and size + len(word.text) > longest:
             yield window
             window, size = [], 0
         window.append((word.text, "、" * comma))

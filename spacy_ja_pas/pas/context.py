@@ -4,14 +4,13 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from torch import Tensor
-
 from .phrases import Phrases
+from .reading import Kept
 
 
 class Remembered(NamedTuple):
     phrases: Phrases
-    vectors: Tensor
+    kept: Kept
     offset: int  # of its Doc, in all that the reader has read
 
 

@@ -8,17 +8,15 @@ import torch
 
 from ..gold import CASES, EXOPHORS
 from ..nn.batching import bounded_batches
-from ..text.sentences import Sentence, split_sentences
+from ..text.sentences import Sentence
 from .context import Context, Remembered
 from .frames import ArgumentRecord, FrameRecord, Kind
-from .network import FIRST_NODE, Links, PairScorer, Reading, Tag
 from .phrases import Phrases
 from .predicates import describe
+from .reading import FIRST_NODE, Links, PasNetwork, Reading, Tag
 
 _PARTICLES = dict(zip(CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
 _ANSWERS_POOLED = 4
-# The network has seen its training data often, and is too sure. Chosen on dev for the least calibration error.
-_TEMPERATURE = 1.3
 
 
 class _Item(NamedTuple):
@@ -36,54 +34,74 @@ class _Slot(NamedTuple):
 
 @torch.inference_mode()
 def analyse(
-    network: PairScorer, texts: Sequence[str], contexts: Sequence[Context], min_score: float
+    network: PasNetwork,
+    texts: Sequence[str],
+    contexts: Sequence[Context],
+    min_score: float,
+    given: Sequence[Sequence[int]] = (),
 ) -> list[list[FrameRecord]]:
-    """The frames of each text, with offsets into it. Texts that share a context stand together, in reading order."""
+    """The frames of each text, with offsets into it. Texts that share a context stand together, in reading order.
+
+    `given`, if any, says where each text's predicates start.
+    """
     frames: list[list[FrameRecord]] = [[] for _ in texts]
-    for batch in bounded_batches(_items(texts, contexts), lambda item: len(item.sentence)):
-        reading = network.read([item.sentence.words for item in batch])
+    for passages in bounded_batches(_passages(network, texts, contexts), lambda p: sum(len(i.sentence) for i in p)):
+        batch = [item for passage in passages for item in passage]
+        is_given = [start in given[item.text] for item in batch for start in item.sentence.starts] if given else None
+        reading = _read(network, [[item.sentence for item in passage] for passage in passages], is_given)
         memory = list(batch[0].context.sentences)
-        buffer = [remembered.vectors for remembered in memory]
+        buffer = [remembered.kept for remembered in memory]
         visible = []
-        for item, phrases, vectors in zip(batch, *_sentences_of(reading, batch), strict=True):
+        for item, phrases, kept in zip(batch, _phrases_of(reading), reading.kept(), strict=True):
             visible.append(len(item.context.sentences))
-            memory.append(Remembered(phrases, vectors, item.offset))
+            memory.append(Remembered(phrases, kept, item.offset))
             item.context.sentences.append(memory[-1])
         links = network.link(reading, buffer, visible)
-        places = [(s, node) for s, remembered in enumerate(memory) for node in range(len(remembered.vectors))]
-        for predicate, slots in zip(links.predicates.tolist(), _slots_of(links, min_score), strict=True):
+        places = [(s, node) for s, remembered in enumerate(memory) for node in range(len(remembered.phrases.heads))]
+        found = _slots_of(links, network.temperature, min_score)
+        for predicate, slots in zip(links.predicates.tolist(), found, strict=True):
             if frame := _frame(memory, places, predicate, slots, min_score):
                 frames[batch[places[predicate][0] - len(buffer)].text].append(frame)
     return frames
 
 
-def _items(texts: Sequence[str], contexts: Sequence[Context]) -> Iterator[_Item]:
+def _passages(network: PasNetwork, texts: Sequence[str], contexts: Sequence[Context]) -> Iterator[list[_Item]]:
     for number, (text, context) in enumerate(zip(texts, contexts, strict=True)):
-        for sentence in split_sentences(text):
-            yield _Item(number, sentence, context, context.characters_read)
+        for passage in network.passages(text, context.size):
+            yield [_Item(number, sentence, context, context.characters_read) for sentence in passage]
         context.characters_read += len(text)
 
 
-def _sentences_of(reading: Reading, batch: list[_Item]) -> tuple[list[Phrases], Sequence[torch.Tensor]]:
+def _read(network: PasNetwork, passages: list[list[Sentence]], is_given: list[bool] | None) -> Reading:
+    if is_given is None:
+        return network.read(passages)
+    columns = [Tag.PREDICATE, Tag.VERBAL]
+    tags = network.tagger.weight.new_zeros(len(is_given), len(Tag))
+    tags[:, columns] = tags.new_tensor(is_given)[:, None]
+    reading = network.read(passages, tags)
+    reading.tags[:, columns] = tags[:, columns].logit()
+    return reading
+
+
+def _phrases_of(reading: Reading) -> list[Phrases]:
     tags = reading.tags.sigmoid().tolist()
     heads = iter(reading.is_node.nonzero()[:, 0].tolist())
-    counts = reading.counts.tolist()
-    firsts = accumulate((len(item.sentence) for item in batch), initial=0)
-    phrases = [
+    firsts = accumulate(map(len, reading.sentences), initial=0)
+    return [
         Phrases(
-            item.sentence,
-            tags[first : first + len(item.sentence)],
+            sentence,
+            tags[first : first + len(sentence)],
             [word - first for word in islice(heads, count)],
             parents[:count],
         )
-        for item, first, count, parents in zip(batch, firsts, counts, reading.arcs.argmax(-1).tolist(), strict=False)
+        for sentence, first, count, parents in zip(
+            reading.sentences, firsts, reading.counts.tolist(), reading.arcs.argmax(-1).tolist(), strict=False
+        )
     ]
-    # Copies, so that the buffer does not keep the whole batch alive.
-    return phrases, [vectors.clone() for vectors in reading.vectors.split(counts)]
 
 
-def _slots_of(links: Links, min_score: float) -> list[list[_Slot]]:
-    chances = (links.rounds[-1] / _TEMPERATURE).softmax(1)[:, 1:].mT
+def _slots_of(links: Links, temperature: float, min_score: float) -> list[list[_Slot]]:
+    chances = (links.rounds[-1] / temperature).softmax(1)[:, 1:].mT
     row, case = (chances.sum(-1) >= min_score).nonzero(as_tuple=True)
     best, answers = chances[row, case].topk(_ANSWERS_POOLED)
     answers = torch.where(

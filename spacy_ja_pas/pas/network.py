@@ -1,73 +1,32 @@
-"""The network: reads each sentence once, then scores each predicate against the phrases in its window."""
+"""The default network: reads each sentence once, then scores each predicate against the phrases in its window."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..gold import CASES, EXOPHORS
+from ..gold import CASES
 from ..nn.encoder import Encoder
-from ..nn.layers import IMPOSSIBLE, ArcScorer, Dropout, padded_groups, projection, take
-from ..text.words import Word
+from ..nn.layers import IMPOSSIBLE, projection, take
+from .reading import FIRST_NODE, Kept, Links, PasNetwork, Reading
 from .windows import FURTHEST_SENTENCE, NEARNESSES, PATHS, Windows
 
-# A predicate's answers: no argument, an exophor, then the nodes of its window.
-NO_ARGUMENT = 0
-FIRST_NODE = 1 + len(EXOPHORS)
+LESSON_WIDTH = 192
 
-_TAG_THRESHOLD = 0.25
 _CORE_CASES = 4
 _HOPELESS = math.log(0.0005)  # most pairs score less in the first round, and skip the second
 _ATTENTION_HEADS = 4
 
 
-class Tag(IntEnum):
-    NODE = 0  # the head word of a base phrase
-    PREDICATE = 1
-    VERBAL = 2
-    CONJUNCT = 3
-    BUNSETSU_START = 4
+class PairScorer(PasNetwork):
+    # It has seen its training data often, and is too sure. Chosen on dev for the least calibration error.
+    temperature = 1.3
 
-
-@dataclass(frozen=True)
-class Reading:
-    """What each sentence says by itself. A node is a word that heads a base phrase."""
-
-    tags: Tensor  # [words, tags], logits
-    is_node: Tensor  # [words]
-    is_predicate: Tensor  # [nodes]
-    counts: Tensor  # [sentences]: how many nodes each has
-    arcs: Tensor  # [sentences, nodes, nodes]: log-probability of each head; a root heads itself
-    parents: Tensor  # the same as probabilities, zero for a root and for padding
-    vectors: Tensor  # [nodes, width]
-
-
-@dataclass(frozen=True)
-class Links:
-    """Nodes are numbered from the first one in the buffer."""
-
-    predicates: Tensor  # [predicates]: node numbers
-    window_starts: Tensor  # [predicates]: the node that answer FIRST_NODE stands for
-    rounds: list[Tensor]  # each [predicates, answers, cases], log-probabilities; the last is the best
-
-
-class PairScorer(nn.Module):
     def __init__(self, encoder: Encoder, hidden: int) -> None:
-        super().__init__()
+        super().__init__(encoder)
         width = encoder.width
-        self.encoder = encoder
-        self.dropout = Dropout()
-        self.tagger = nn.Linear(width, len(Tag))
-        self.node = nn.Linear(2 * width, width)
-        self.arc_scorer = ArcScorer(width, 128)
-        self.neighbours = projection(width, 2 * 96)
-        self.from_neighbours = nn.Linear(2 * 96, width)
-        self.node_norm = nn.LayerNorm(width)
-
         self.context_query = nn.Linear(width, 128)
         self.context_memory = nn.Linear(width, 2 * 128)
         self.context_distance = nn.Embedding(FURTHEST_SENTENCE + 1, 2 * 128)
@@ -90,39 +49,11 @@ class PairScorer(nn.Module):
         self.second_pairs = nn.Linear(hidden + evidence, hidden)
         self.second_nodes = nn.Linear(hidden, len(CASES))
         self.second_others = nn.Linear(hidden, FIRST_NODE * len(CASES))
+        self.for_training = nn.Linear(width, LESSON_WIDTH)  # guesses a teacher's word vectors
 
-    def read(self, sentences: Sequence[Sequence[Word]], gold_tags: Tensor | None = None) -> Reading:
-        words = self.dropout(self.encoder(sentences))
-        tags = self.tagger(words)
-        chosen = tags.sigmoid() > _TAG_THRESHOLD
-        is_predicate = (chosen if gold_tags is None else gold_tags > 0)[:, Tag.PREDICATE]
-        is_node = chosen[:, Tag.NODE] | is_predicate
-        if gold_tags is not None:
-            is_node |= gold_tags[:, Tag.NODE] > 0
-        word_ends = torch.tensor([len(words) for words in sentences], device=words.device).cumsum(0)
-        # Every sentence gets a node, so that no table below has an empty row.
-        bare = is_node.cumsum(0)[word_ends - 1].diff(prepend=word_ends.new_zeros(1)) == 0
-        is_node[word_ends[bare] - 1] = True
-        at = is_node.nonzero()[:, 0]
-        sentence = torch.bucketize(at, word_ends, right=True)
-        counts = sentence.bincount(minlength=len(sentences))
-        # The word before the next node is this node's last particle or comma.
-        last = torch.minimum(functional.pad(at[1:], (0, 1), value=len(words)), word_ends[sentence]) - 1
-        nodes = self.node(torch.cat([take(words, at), take(words, last)], 1))
-
-        index, mask = padded_groups(counts)
-        arcs = self.arc_scorer(nodes, index, mask[:, None, :])
-        parents = arcs.detach().exp() * mask[:, :, None]
-        parents.diagonal(dim1=1, dim2=2).zero_()
-        as_parent, as_child = take(self.neighbours(nodes), index).chunk(2, -1)
-        around = torch.cat([parents @ as_parent, parents.mT @ as_child], -1)[mask]
-        vectors = self.node_norm(nodes + self.from_neighbours(around))
-        return Reading(tags, is_node, is_predicate[at], counts, arcs, parents, vectors)
-
-    def link(self, reading: Reading, buffer: Sequence[Tensor], visible: Sequence[int]) -> Links:
-        """`buffer`: the vectors of the sentences just before these. `visible`: how many earlier ones each sees."""
-        memory = torch.cat([*buffer, reading.vectors])
-        windows = Windows([len(vectors) for vectors in buffer], reading.counts, reading.is_predicate, visible)
+    def link(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
+        memory = torch.cat([*(kept.vectors for kept in buffer), reading.vectors])
+        windows = Windows([len(kept.vectors) for kept in buffer], reading.counts, reading.is_predicate, visible)
         if not len(windows.predicates):
             return Links(windows.predicates, windows.predicates, [memory.new_zeros(0, FIRST_NODE + 1, len(CASES))])
         predicates, arguments = self._in_context(memory, windows), self.argument(memory)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..text.protected import CLOSERS, OPENERS
 from ..text.sentences import Sentence
-from .network import Tag
+from .reading import Tag
 
 _OWN_CASES = {"から", "より", "が", "を", "に", "へ", "で", "は"}
 _NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~"}

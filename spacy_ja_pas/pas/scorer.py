@@ -27,7 +27,9 @@ class _Outcome(NamedTuple):
 
 def score_pas(examples: Iterable[Example]) -> dict[str, Any]:
     """One slot is a predicate and a case; its best argument is right if it is, or corefers with, a gold one."""
-    outcomes = [outcome for eg in examples for outcome in _outcomes(eg.predicted, Annotation.of(eg.reference))]
+    documents = [(eg.predicted, gold) for eg in examples if (gold := Annotation.of(eg.reference)).phrases]
+    outcomes = [outcome for document in documents for outcome in _outcomes(*document)]
+    in_sentence = [hit for document in documents for name, hit in in_sentence_checks(*document) if name == "ALL"]
     core = [outcome for outcome in outcomes if outcome.case in CORE_CASES]
     verbal = [outcome for outcome in core if outcome.is_verbal]
     return {
@@ -35,13 +37,24 @@ def score_pas(examples: Iterable[Example]) -> dict[str, Any]:
         "pas_direct_f": _prf(o for o in verbal if o.kind in _KINDS[:2])["f"],
         "pas_zero_f": _prf(o for o in verbal if o.kind in _KINDS[2:])["f"],
         "pas_nominal_f": _prf(o for o in core if not o.is_verbal)["f"],
+        "pas_in_sentence_f": sum(in_sentence) / max(1, len(in_sentence)),
         "pas_calibration_error": _calibration_error([o for o in core if o.result != "missed"]),
         "pas_per_kind": {kind: _prf(o for o in verbal if o.kind == kind) for kind in _KINDS},
         "pas_per_case": {case: _prf(o for o in outcomes if o.is_verbal and o.case == case) for case in CASES},
     }
 
 
-def _outcomes(doc: Doc, annotation: Annotation) -> Iterator[_Outcome]:
+def in_sentence_checks(doc: Doc, annotation: Annotation) -> Iterator[tuple[str, bool]]:
+    """The first paper's figures. Each argument, given or gold, counts once, so the mean under a name is its F1."""
+    for outcome in _outcomes(doc, annotation, in_sentence=True):
+        if outcome.is_verbal and outcome.case in CASES[:3]:
+            kind, is_right = "ZERO" if outcome.kind == "intra_zero" else "DEP", outcome.result == "right"
+            yield from [(name, is_right) for name in ("ALL", kind, f"{kind} {outcome.case}")] * (1 + is_right)
+            yield from [("precision", is_right)] * (outcome.result != "missed")
+            yield from [("recall", is_right)] * (outcome.result != "wrong")
+
+
+def _outcomes(doc: Doc, annotation: Annotation, *, in_sentence: bool = False) -> Iterator[_Outcome]:
     phrases = annotation.phrases
     starts = [phrase.start for phrase in phrases]
 
@@ -52,16 +65,22 @@ def _outcomes(doc: Doc, annotation: Annotation) -> Iterator[_Outcome]:
             at -= 1
         return at
 
+    def counted(predicate: int, *referents: Referent) -> tuple[Referent, ...]:
+        home = phrases[predicate].sentence
+        return tuple(r for r in referents if not in_sentence or (isinstance(r, int) and phrases[r].sentence == home))
+
     said: dict[tuple[int, str], tuple[float, Referent]] = {}
     for frame in frames_of(doc):
         for argument in frame.arguments:
             key = phrase_of(frame.head), argument.case
-            if key not in said or said[key][0] < argument.score:
-                said[key] = argument.score, argument.text if argument.head is None else phrase_of(argument.head)
+            answer = argument.text if argument.head is None else phrase_of(argument.head)
+            if counted(key[0], answer) and (key not in said or said[key][0] < argument.score):
+                said[key] = argument.score, answer
     slots = {(slot.predicate, slot.case): slot for slot in annotation.slots}
     for predicate, case in slots.keys() | said.keys():
         slot = slots.get((predicate, case), Slot(predicate, case, (), ()))
-        kinds = [_kind(phrases, predicate, case, referent) for referent in slot.gold]
+        gold = slot.gold and (counted(predicate, *slot.gold) or counted(predicate, *slot.accepted))
+        kinds = [_kind(phrases, predicate, case, referent) for referent in gold]
         if None in kinds:
             continue
         verbal = phrases[predicate].is_verbal

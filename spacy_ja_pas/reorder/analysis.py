@@ -7,7 +7,7 @@ from math import exp
 
 from ..text.words import Word
 from .draft import Comma, Draft
-from .network import ActionScorer, Parse
+from .parser import Parse, Parser
 from .search import subtree_starts
 
 
@@ -54,11 +54,14 @@ class Analysis:
         return self.draft.sentence.source[self.start(at) : self.end(at)]
 
 
-def analyse(network: ActionScorer, drafts: Sequence[Draft], *, read_commas: bool) -> tuple[Parse, list[Analysis]]:
+def analyse(
+    network: Parser, drafts: Sequence[Draft], *, read_commas: bool, given_starts: Sequence[bool] = ()
+) -> tuple[Parse, list[Analysis]]:
+    """`given_starts`, if any, says for each word whether it starts a bunsetsu."""
     shown = Comma.FREE if read_commas else Comma.PINNED
     marks = [comma >= shown for draft in drafts for comma in draft.commas]
     words, boundaries = network.encode([draft.words for draft in drafts], marks)
-    is_start = iter((boundaries > 0).tolist())
+    is_start = iter(given_starts or (boundaries > 0).tolist())
     bounds = [list(_bunsetsu(draft, list(islice(is_start, len(draft))))) for draft in drafts]
     parse = network.parse(words, [[end - start for start, end in sentence] for sentence in bounds])
     traits = iter(parse.traits.sigmoid().tolist())

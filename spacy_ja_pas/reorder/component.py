@@ -10,31 +10,33 @@ from spacy.vocab import Vocab
 
 from ..gold import Arrangement
 from ..nn.pipe import TorchPipe
-from ..storage import Locator, text_of
+from ..storage import Locator, given_in, text_of
 from ..text.edits import Edit, replaced
 from .decoding import Revision, revise
 from .heads import write_heads
-from .loss import reorder_loss
+from .loss import STEP, reorder_loss
 from .modes import MODES, Careful, Rewrite
-from .network import ActionScorer
+from .proposal import ReorderNetwork
 from .refinements import STORE
 from .scorer import score_reorder
 
 
-class Reorderer(TorchPipe[ActionScorer]):
+class Reorderer(TorchPipe[ReorderNetwork]):
     bundled_name = "ja_reorder_comma"
 
     def __init__(
-        self, vocab: Vocab, model: ActionScorer, name: str, *, mode: str, min_score: float, set_heads: bool
+        self, vocab: Vocab, model: ReorderNetwork, name: str, *, mode: str, min_score: float, set_heads: bool
     ) -> None:
         if mode not in MODES:
             raise ValueError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
         super().__init__(vocab, model, name, min_score)
-        self.mode = Rewrite() if mode == "rewrite" else Careful(min_score, moves=mode == "careful")
+        self.mode = mode
         self.set_heads = set_heads
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Revision]]:
-        return revise(self.network, [text_of(doc) for doc in docs], self.mode)
+        careful = Careful(self.min_score, moves=self.mode == "careful")
+        mode = Rewrite(*self.network.rewrite_biases) if self.mode == "rewrite" else careful
+        return revise(self.network, [text_of(doc) for doc in docs], mode, given_in(docs))
 
     def set_annotations(self, docs: Sequence[Doc], scores: list[list[Revision]]) -> None:
         for doc, revisions in zip(docs, scores, strict=True):
@@ -44,7 +46,8 @@ class Reorderer(TorchPipe[ActionScorer]):
             STORE.write(doc, _records(Locator(doc), edits) if edits else {})
 
     def loss(self, examples: list[Example]) -> torch.Tensor | None:
-        return reorder_loss(self.network, [(eg.reference.text, Arrangement.of(eg.reference)) for eg in examples])
+        docs = [example.reference for example in examples]
+        return reorder_loss(self.network, [(doc.text, Arrangement.of(doc), doc.user_data.get(STEP)) for doc in docs])
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return score_reorder(examples)

@@ -15,7 +15,7 @@ from .analysis import Analysis, analyse
 from .constraints import is_editable
 from .draft import Comma, Draft
 from .modes import Careful, Rewrite
-from .network import ActionScorer
+from .proposal import Proposal, ReorderNetwork
 from .rendering import edits_of
 from .transitions import State, oracle
 
@@ -28,9 +28,11 @@ class Revision(NamedTuple):
 
 
 @torch.inference_mode()
-def revise(network: ActionScorer, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
-    """For each text, its sentences."""
-    revised = _revise_once(network, texts, mode)
+def revise(
+    network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite, given: Sequence[Sequence[int]] = ()
+) -> list[list[Revision]]:
+    """For each text, its sentences. `given`, if any, says where each text's bunsetsu end."""
+    revised = _revise_once(network, texts, mode, given)
     if isinstance(mode, Careful):
         _withdraw_unstable(network, revised, mode)
     return revised
@@ -43,44 +45,44 @@ def _comma_style(text: str) -> str:
     return "，" if wide > ideographic else "、"
 
 
-def _withdraw_unstable(network: ActionScorer, revised: list[list[Revision]], mode: Careful) -> None:
+def _withdraw_unstable(network: ReorderNetwork, revised: list[list[Revision]], mode: Careful) -> None:
     """Edits stand only if a second pass would leave their result alone, so that a second pass changes nothing."""
     edited = [revision for text in revised for revision in text if revision.edits]
     results = []
     for analysis, edits in edited:
         sentence = analysis.draft.sentence
         results.append(replaced(sentence.source, edits, sentence.start, sentence.end))
-    for revision, second in zip(edited, _revise_once(network, results, mode), strict=True):
+    for revision, second in zip(edited, _revise_once(network, results, mode, ()), strict=True):
         if len(second) != 1 or second[0].edits:
             revision.edits.clear()
 
 
-def _revise_once(network: ActionScorer, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
+def _revise_once(
+    network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite, given: Sequence[Sequence[int]]
+) -> list[list[Revision]]:
     styles = [_comma_style(text) for text in texts]
     revised: list[list[Revision]] = [[] for _ in texts]
     drafts = ((number, Draft.of(sentence)) for number, text in enumerate(texts) for sentence in split_sentences(text))
     for batch in bounded_batches(drafts, lambda item: len(item[1])):
         numbers, sentences = zip(*batch, strict=True)
-        revisions = _revise_batch(network, sentences, (styles[number] for number in numbers), mode)
+        starts = [
+            at == 0 for n, draft in batch if given for size in draft.sizes(given[n]).values() for at in range(size)
+        ]
+        parsed = analyse(network, sentences, read_commas=mode.reads_commas, given_starts=starts)
+        revisions = _decide(network.propose(*parsed, moves=mode.moves), (styles[number] for number in numbers), mode)
         for number, revision in zip(numbers, revisions, strict=True):
             revised[number].append(revision)
     return revised
 
 
-def _revise_batch(
-    network: ActionScorer, drafts: Sequence[Draft], styles: Iterable[str], mode: Careful | Rewrite
-) -> Iterator[Revision]:
-    parse, analyses = analyse(network, drafts, read_commas=mode.reads_commas)
-    trees = [analysis.heads for analysis in analyses]
+def _decide(proposal: Proposal, styles: Iterable[str], mode: Careful | Rewrite) -> Iterator[Revision]:
+    analyses = proposal.analyses
     editable = [is_editable(analysis) for analysis in analyses]
-    swaps: list[dict[tuple[int, int], list[float]]] = [{} for _ in drafts]
-    if mode.moves:
-        pairs, logits = network.swaps(parse, trees)
-        for (sentence, earlier, later), scores in zip(pairs, logits.softmax(1).tolist(), strict=True):
-            if editable[sentence]:
-                swaps[sentence][earlier, later] = scores
-    orders = [mode.order(analysis, scores) for analysis, scores in zip(analyses, swaps, strict=True)]
-    comma_logits = iter(network.commas(parse, trees, [order for order, _ in orders]).tolist())
+    orders = [
+        mode.order(analysis, swaps if may_edit and mode.moves else {})
+        for analysis, swaps, may_edit in zip(analyses, proposal.swaps, editable, strict=True)
+    ]
+    comma_logits = iter(proposal.commas([order for order, _ in orders]))
     for analysis, may_edit, (order, moved), style in zip(analyses, editable, orders, styles, strict=True):
         own_logits = list(islice(comma_logits, len(analysis)))
         punctuated = mode.commas(analysis, order, moved, own_logits) if may_edit else {}

@@ -1,5 +1,8 @@
 """A sentence as the network reads it: words, with the commas taken out and noted beside them."""
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -41,6 +44,10 @@ class Draft:
             else:
                 draft.commas[-1], draft.ends[-1] = Comma.PINNED, end
         return draft
+
+    def sizes(self, ends: Sequence[int]) -> Counter[int]:
+        """The number of words in each bunsetsu that has any. A word belongs to the one it ends in."""
+        return Counter(bisect_left(ends, min(end, ends[-1])) for end in self.ends)
 
     def is_protected(self, offset: int) -> bool:
         """Whether a cut at this offset would fall inside a quotation, a URL, code or a number."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..text.words import Word
 from .analysis import Analysis
-from .network import Trait
+from .parser import Trait
 
 _COORDINATORS = set("や か とか たり だり やら 及び 又は 並びに 若しくは 或いは 且つ".split())
 _OPENING = re.compile(

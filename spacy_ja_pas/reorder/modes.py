@@ -1,6 +1,6 @@
 """How each mode turns the network's scores into an order and commas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, log
@@ -9,12 +9,11 @@ from .analysis import Analysis
 from .constraints import can_swap, can_take_comma
 from .draft import Comma
 from .meaning import comma_is_idle, comma_may_split_a_noun, is_stranded, keeps_meaning, needs_comma
-from .network import Pair
+from .proposal import Pair, SwapChances
 from .search import Swaps, best_order
 
 MODES = ("careful", "rewrite", "commas")
 
-SwapChances = Mapping[tuple[int, int], Sequence[float]]  # for siblings, earlier first: the chance of each Pair class
 Scores = dict[int, float]  # for each bunsetsu that a mode changes, how sure it is
 
 
@@ -26,9 +25,8 @@ def probability(logit: float) -> float:
 class Rewrite:
     """The best order and commas, however unsure."""
 
-    # Chosen on dev. A text sent for rewriting is more often out of order, and short of commas, than the training mix.
-    swap_bias: float = 0.3
-    comma_bias: float = 0.4
+    swap_bias: float
+    comma_bias: float
     reads_commas = False
     moves = True
 

@@ -1,64 +1,30 @@
-"""The network: encodes a sentence once, finds its bunsetsu, and scores every action from their vectors."""
+"""The default network: scores every Swap and comma from the vectors of a sentence's bunsetsu."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, Gelu, buckets, padded_groups, projection, take
+from ..nn.layers import Gelu, buckets, projection, take
 from ..nn.recurrent import PackedBiLSTM
-from ..text.words import Word
-from .search import best_tree, subtree_starts
+from .analysis import Analysis
+from .parser import Parse
+from .proposal import Pair, Proposal, ReorderNetwork, SwapChances
+from .search import subtree_starts
 
 _SIZES = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 _FURTHEST_SIBLING = 8  # keeps the number of pairs linear
 
 
-class Trait(IntEnum):
-    FIXED = 0  # a conjunct, an apposition or a bare noun on a noun
-    ADNOMINAL = 1
-    VERBAL = 2
+class ActionScorer(ReorderNetwork):
+    # Chosen on dev. A text sent for rewriting is more often out of order, and short of commas, than the training mix.
+    rewrite_biases = (0.3, 0.4)
 
-
-class Pair(IntEnum):
-    """Whether the author had two supposed siblings in this order, and whether they really are whole siblings."""
-
-    KEPT = 0
-    SWAPPED = 1
-    KEPT_MISPARSED = 2
-    SWAPPED_MISPARSED = 3
-
-
-@dataclass(frozen=True)
-class Parse:
-    """A batch of sentences; its bunsetsu are numbered through the batch."""
-
-    counts: list[int]  # bunsetsu in each sentence
-    sizes: Tensor  # [bunsetsu]: words in each
-    vectors: Tensor  # [bunsetsu, width]
-    traits: Tensor  # [bunsetsu, traits], logits
-    arcs: Tensor  # [sentences, n, n]: log-probabilities, which score Reduce
-
-    def trees(self) -> list[list[int]]:
-        scores = self.arcs.detach().cpu().numpy()
-        return [best_tree(table[:count, :count]) for table, count in zip(scores, self.counts, strict=True)]
-
-
-class ActionScorer(nn.Module):
     def __init__(self, encoder: Encoder, hidden: int) -> None:
-        super().__init__()
+        super().__init__(encoder, hidden)
         width = encoder.width
-        self.encoder = encoder
-        self.dropout = Dropout()
-        self.boundary = nn.Linear(width, 1)
-        self.bunsetsu = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
-        self.between_bunsetsu = PackedBiLSTM(width, 1)
-        self.traits = nn.Linear(width, len(Trait))
-        self.arc_scorer = ArcScorer(width, hidden)
         self.for_order = _TreeReader(width, hidden)
         self.earlier = nn.Linear(hidden, 2 * hidden)
         self.later = nn.Linear(hidden, 2 * hidden)
@@ -67,22 +33,14 @@ class ActionScorer(nn.Module):
         self.for_commas = _TreeReader(width, hidden)
         self.comma = nn.Linear(hidden, 1)
 
-    def encode(self, sentences: Sequence[Sequence[Word]], marks: Sequence[bool]) -> tuple[Tensor, Tensor]:
-        """Each word's vector, and the logit of its starting a bunsetsu."""
-        words = self.dropout(self.encoder(sentences, self.boundary.weight.new_tensor(marks)))
-        return words, self.boundary(words)[:, 0]
-
-    def parse(self, words: Tensor, sizes: Sequence[Sequence[int]]) -> Parse:
-        """`sizes`: for each sentence, the number of words in each bunsetsu."""
-        counts = [len(sentence) for sentence in sizes]
-        size = torch.tensor([size for sentence in sizes for size in sentence], device=words.device)
-        ends = size.cumsum(0)
-        totals = words.new_zeros(len(size), words.shape[1]).index_add(0, torch.repeat_interleave(size), words)
-        joined = torch.cat([take(words, ends - size), take(words, ends - 1), totals / size[:, None]], 1)
-        vectors = self.dropout(self.between_bunsetsu(self.bunsetsu(joined), counts))
-        index, mask = padded_groups(size.new_tensor(counts))
-        allowed = mask[:, None, :].expand(-1, mask.shape[1], -1).triu(1)
-        return Parse(counts, size, vectors, self.traits(vectors), self.arc_scorer(vectors, index, allowed))
+    def propose(self, parse: Parse, analyses: list[Analysis], *, moves: bool) -> Proposal:
+        trees = [analysis.heads for analysis in analyses]
+        swaps: list[SwapChances] = [{} for _ in analyses]
+        if moves:
+            pairs, logits = self.swaps(parse, trees)
+            for (sentence, earlier, later), chances in zip(pairs, logits.softmax(1).tolist(), strict=True):
+                swaps[sentence][earlier, later] = chances
+        return Proposal(analyses, swaps, lambda orders: self.commas(parse, trees, orders).tolist())
 
     def swaps(self, parse: Parse, trees: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int, int]], Tensor]:
         """The pairs of siblings as (sentence, earlier, later), and for each the logit of each Pair class."""

@@ -20,30 +20,34 @@ def score_reorder(examples: Iterable[Example]) -> dict[str, float]:
     """docs/results.md defines each figure."""
     hits: dict[str, list[bool]] = defaultdict(list)
     for example in examples:
-        for name, hit in _checks(example.predicted, Arrangement.of(example.reference)):
+        for name, hit in checks(example.predicted, Arrangement.of(example.reference)):
             hits[name].append(hit)
     return {f"reorder_{name}": fmean(values) for name, values in sorted(hits.items())}
 
 
-def _checks(doc: Doc, gold: Arrangement) -> Iterator[tuple[str, bool]]:
+def checks(doc: Doc, gold: Arrangement) -> Iterator[tuple[str, bool]]:
     text, output = doc.text, refined_text_of(doc)
     given = [text[start:end].rstrip(COMMAS) for start, end in pairwise((0, *gold.ends))]
     wanted = "".join(given[at] + "、" * gold.commas[at] for at in gold.order)
     in_order = _bare(output) == _bare(wanted)
-    is_shuffled = list(gold.order) != sorted(gold.order)
     if gold.has_commas:
-        yield ("sentence_punctuated" if is_shuffled else "order_kept"), in_order
-        if not is_shuffled:
+        yield ("sentence_punctuated" if gold.is_shuffled else "order_kept"), in_order
+        if not gold.is_shuffled:
             yield "untouched", output == text
         return
-    yield ("sentence" if is_shuffled else "order_kept_bare"), in_order
-    yield from ((("dep" if is_shuffled else "dep_clean"), hit) for hit in _attachments(doc, gold))
+    yield ("sentence" if gold.is_shuffled else "order_kept_bare"), in_order
+    attachments = list(_attachments(doc, gold))
+    yield from ((("dep" if gold.is_shuffled else "dep_clean"), hit) for hit in attachments)
     if in_order:
         # Each comma of either text counts once, so the mean is the F1.
         ours, theirs = _comma_places(output), _comma_places(wanted)
-        name = "comma" if is_shuffled else "comma_insertion"
+        name = "comma" if gold.is_shuffled else "comma_insertion"
         yield from ((name, place in ours & theirs) for place in (*ours, *theirs))
-    if is_shuffled:
+        if gold.is_shuffled:
+            yield from (("comma_precision", place in theirs) for place in ours)
+            yield from (("comma_recall", place in ours) for place in theirs)
+    if gold.is_shuffled:
+        yield "dep_sentence", all(attachments)
         places = _places([_bare(given[at]) for at in gold.order], _bare(output))
         yield from (("pair", in_order or first < second) for first, second in combinations(places[:-1], 2))
 

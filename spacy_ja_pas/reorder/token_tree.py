@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..text.words import Word, head_word
 from .analysis import Analysis
 from .draft import Comma
-from .network import Trait
+from .parser import Trait
 
 # A token has one of these if and only if its head is in its own bunsetsu.
 INNER_LABELS = {"punct", "nummod", "compound", "mark", "case", "cop", "aux", "dep"}

@@ -54,6 +54,18 @@ def split_sentences(source: str) -> Iterator[Sentence]:
             yield sentence
 
 
+def split_passages(source: str, longest: int) -> Iterator[list[Sentence]]:
+    """Consecutive sentences, as many as fit in `longest` characters and at least one."""
+    passage: list[Sentence] = []
+    for sentence in split_sentences(source):
+        if passage and sentence.end - passage[0].start > longest:
+            yield passage
+            passage = []
+        passage.append(sentence)
+    if passage:
+        yield passage
+
+
 def sentence_starts(source: str) -> Iterator[tuple[int, bool]]:
     """Where each sentence starts, and whether that is inside brackets that hold several paragraphs."""
     normalized = normalize(source)

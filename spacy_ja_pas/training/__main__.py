@@ -5,35 +5,42 @@ import sys
 from pathlib import Path
 
 from spacy.cli._util import parse_config_overrides
+from thinc.api import require_gpu
 
 from ..corpus.archives import CORPORA, fetch
-from ..corpus.convert import convert_corpus, convert_own, write_scrambled
+from ..corpus.convert import convert, convert_own, write_scrambled
 from ..corpus.knp import CorpusError
-from ..corpus.prose import label_prose
+from ..corpus.labelling import label_prose, write_lessons
 from .evaluation import assemble, bundle, evaluate
 from .loop import train
+from .paper_tables import write_tables
+from .papers import Budget, train_papers
+
+_ARGUMENTS = {
+    "fetch": "archives --ntc --kyoto",
+    "convert": "archives corpus --knp --ntc --kyoto",
+    "convert-own": "knp corpus",
+    "label": "prose teacher output",
+    "teach": "prose corpus teacher student characters --gpu-id",
+    "fit": "config output --encoder --gpu-id",
+    "assemble": "output",
+    "evaluate": "pipeline corpus split metrics",
+    "bundle": "pipeline",
+    "fit-papers": "configs corpus output rates seeds pas_steps reorder_steps frozen_layers jobs --encoder --gpu-id",
+    "tabulate-papers": "corpus output split sentences metrics",
+}
+_PATHS = {"archives", "config", "configs", "corpus", "metrics", "output", "pipeline"}
+_NUMBERS = {"characters", "frozen_layers", "jobs", "pas_steps", "reorder_steps", "seeds", "sentences", "--gpu-id"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m spacy_ja_pas.training", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    positionals = {
-        "fetch": ["archives"],
-        "convert": ["archives", "corpus"],
-        "convert-own": ["knp", "corpus"],
-        "label": ["prose", "teacher", "output"],
-        "fit": ["config", "output"],
-        "assemble": ["output"],
-        "evaluate": ["pipeline", "corpus", "split", "metrics"],
-        "bundle": ["pipeline"],
-    }
-    for name, arguments in positionals.items():
+    for name, arguments in _ARGUMENTS.items():
         command = commands.add_parser(name, allow_abbrev=False)
-        for argument in arguments:
-            command.add_argument(argument, type=str if argument in ("knp", "split", "prose", "teacher") else Path)
-    commands.choices["convert"].add_argument("--knp", default="", help="a folder of KNP files to train on as well")
-    commands.choices["fit"].add_argument("--gpu-id", type=int, default=-1)
-    commands.choices["fit"].add_argument("--encoder", default="", help="a Hugging Face model's name or folder")
+        for argument in arguments.split():
+            kind = Path if argument in _PATHS else int if argument in _NUMBERS else str
+            command.add_argument(argument, type=kind, default=-1 if kind is int else "")
     options, overrides = parser.parse_known_args()
     if overrides and options.command != "fit":
         parser.error(f"unrecognized arguments: {' '.join(overrides)}")
@@ -46,14 +53,10 @@ def main() -> None:
 def _run(options: argparse.Namespace, overrides: list[str]) -> None:
     match options.command:
         case "fetch":
-            for corpus in CORPORA:
+            for corpus in () if options.ntc or options.kyoto else CORPORA:
                 fetch(corpus, options.archives)
         case "convert":
-            convert_own(options.knp, options.corpus, hold_out=False)
-            for corpus in CORPORA:
-                convert_corpus(corpus, options.archives, options.corpus)
-            for split in ("dev", "test"):
-                write_scrambled(options.corpus, split)
+            convert(options.archives, options.corpus, knp=options.knp, ntc=options.ntc, kyoto=options.kyoto)
         case "convert-own":
             if not options.knp:
                 raise CorpusError("name your folder of KNP files: spacy project run finetune . --vars.knp FOLDER")
@@ -61,6 +64,10 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
             write_scrambled(options.corpus, "dev")
         case "label":
             label_prose(options.prose, options.teacher, options.output)
+        case "teach":
+            if options.gpu_id >= 0:
+                require_gpu(options.gpu_id)
+            write_lessons(options.prose, options.corpus, options.teacher, options.student, options.characters)
         case "fit":
             train(options.config, options.output, parse_config_overrides(overrides), options.gpu_id, options.encoder)
         case "assemble":
@@ -69,6 +76,13 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
             evaluate(options.pipeline, options.corpus, options.split, options.metrics)
         case "bundle":
             bundle(options.pipeline)
+        case "fit-papers":
+            rates = [float(rate) for rate in options.rates.split(",")]
+            budget = Budget(rates, options.seeds, options.pas_steps, options.reorder_steps, options.frozen_layers)
+            paths = options.configs, options.corpus, options.output
+            train_papers(*paths, budget, options.encoder, options.jobs, options.gpu_id)
+        case "tabulate-papers":
+            write_tables(options.corpus, options.output, options.split, options.sentences, options.metrics)
 
 
 if __name__ == "__main__":

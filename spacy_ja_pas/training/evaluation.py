@@ -11,7 +11,7 @@ from spacy.training import Corpus
 from ..loading import copy_pipe
 from ..nn.pipe import BUNDLED
 
-_FOLDERS = {"ja_pas_context": ["pas"], "ja_reorder_comma": ["reorder", "adapted"]}
+_FOLDERS = {"ja_pas_context": ["pas", "distilled/pas"], "ja_reorder_comma": ["reorder", "adapted", "distilled/reorder"]}
 
 
 def assemble(output: Path) -> None:

@@ -1,36 +1,20 @@
 import pytest
 import spacy
 import torch
-from transformers import BertConfig, BertJapaneseTokenizer, BertModel, BertTokenizer
+from transformers import BertModel
 
-from spacy_ja_pas.corpus.convert import convert_own, write_scrambled
 from spacy_ja_pas.text.sentences import split_sentences
 from spacy_ja_pas.training.loop import train
 
-CHARACTERS = "、。はがをにのでとたしるいて猫魚食べ"
 
-
-@pytest.fixture(params=["pieces only", "words first"])
-def tiny_bert(request, tmp_path):
-    folder = tmp_path / "bert"
-    folder.mkdir()
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *CHARACTERS, *(f"##{c}" for c in CHARACTERS)]
-    (folder / "vocab.txt").write_text("\n".join(pieces), "utf-8")
-    if request.param == "words first":
-        tokenizer = BertJapaneseTokenizer(str(folder / "vocab.txt"), word_tokenizer_type="sudachi")
-    else:
-        tokenizer = BertTokenizer.from_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 6, "num_attention_heads": 2, "intermediate_size": 16}
-    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
-    return folder
+@pytest.fixture(params=[False, True], ids=["pieces only", "words first"])
+def tiny_bert(request, make_bert):
+    return make_bert(words_first=request.param)
 
 
 @pytest.mark.parametrize(("config", "name"), [("pas", "ja_pas_context"), ("reorder", "ja_reorder_comma")])
-def test_trains_saves_and_loads(root, tmp_path, tiny_bert, config, name):
-    convert_own(str(root / "assets/sample"), tmp_path, hold_out=True)
-    write_scrambled(tmp_path, "dev")
-    overrides = {"paths.corpus": str(tmp_path), "training.max_steps": 3}
+def test_trains_saves_and_loads(root, corpus, tmp_path, tiny_bert, config, name):
+    overrides = {"paths.corpus": str(corpus), "training.max_steps": 3}
     train(root / f"configs/{config}.cfg", tmp_path, overrides, encoder=str(tiny_bert))
     nlp = spacy.load(tmp_path / "model")
     before = BertModel.from_pretrained(tiny_bert).encoder.layer

@@ -1,16 +1,12 @@
 import json
 import random
-import shutil
-import subprocess
-import sys
 
 import pytest
 import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_ja_pas.corpus.convert import convert_own, write_scrambled
-from spacy_ja_pas.corpus.prose import label_prose
+from spacy_ja_pas.corpus.labelling import label_prose
 from spacy_ja_pas.corpus.readers import ScramblingReader, read_documents
 from spacy_ja_pas.corpus.scramble import written_sentences
 from spacy_ja_pas.training import loop
@@ -19,26 +15,6 @@ from spacy_ja_pas.training.evaluation import assemble
 
 def small(name):
     return {f"components.{name}.model.{key}": size for key, size in (("hidden", 16), ("encoder.width", 32))}
-
-
-@pytest.fixture(scope="module")
-def corpus(root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    convert_own(str(root / "assets/sample"), folder, hold_out=True)
-    write_scrambled(folder, "dev")
-    return folder
-
-
-@pytest.fixture
-def project(root, tmp_path):
-    for folder in ("configs", "assets/sample"):
-        shutil.copytree(root / folder, tmp_path / folder)
-    shutil.copy(root / "project.yml", tmp_path)
-
-    def run(*arguments):
-        return subprocess.run([sys.executable, "-m", "spacy", *arguments], cwd=tmp_path, capture_output=True, text=True)
-
-    return run
 
 
 def test_smoke_workflow(project, tmp_path, ja_pas):
@@ -95,7 +71,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(root, corpus, tmp_path, 
         patch.setattr(loop.tqdm, "write", interrupt)
         weights_after_training("interrupted")
     assert weights_after_training("interrupted") == weights_after_training("whole")
-    assert "Resuming from step 3 of 6" in capsys.readouterr().out
+    assert "interrupted from step 3" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("name", "figure"), [("ja_pas_context", "pas_f"), ("ja_reorder_comma", "reorder_sentence")])
@@ -121,5 +97,5 @@ def test_parsed_prose_joins_the_training_sentences(corpus, tmp_path, nlp):
     label_prose(str(tmp_path), "bundled", tmp_path / "parsed")
     ((text, annotation),) = read_documents(tmp_path / "parsed")
     assert [(text[b.start : b.end], b.head) for b in annotation.trees[0]][:2] == [("旅人は", 4), ("峠の", 2)]
-    texts = [example.text for example in ScramblingReader(corpus / "documents/train", tmp_path / "parsed", 1)(nlp)]
+    texts = [example.text for example in ScramblingReader(corpus / "documents/train", [(tmp_path / "parsed", 1)])(nlp)]
     assert sum("団子" in text for text in texts) == len(texts) // 2

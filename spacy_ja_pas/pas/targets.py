@@ -1,0 +1,97 @@
+"""Align gold annotation, or a teacher's lesson, with the network's own words."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy
+
+from ..gold import CASES, EXOPHORS, Annotation, Lesson, Referent
+from ..text.sentences import Sentence, split_sentences
+from ..text.words import Word, head_word
+from .reading import FIRST_NODE, NO_ARGUMENT, Tag
+
+
+@dataclass
+class Targets:
+    """A batch of documents. Words are numbered through the whole batch."""
+
+    passages: list[list[Sentence]] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)  # of each sentence in its document
+    tags: list[list[float]] = field(default_factory=list)
+    arcs: list[tuple[int, int, float]] = field(default_factory=list)  # word, head, chance
+    # Predicate, argument, case, answer (FIRST_NODE for the argument), then whether it is the annotated mention.
+    answers: list[tuple[int, int, int, int, bool]] = field(default_factory=list)
+    # The same from lessons, with a chance in the last place.
+    beliefs: list[numpy.ndarray] = field(default_factory=list)
+    taught_words: list[int] = field(default_factory=list)
+    teacher_vectors: list[numpy.ndarray] = field(default_factory=list)
+
+    def add(self, text: str, passages: list[list[Sentence]], gold: Annotation | Lesson) -> None:
+        sentences = list(chain.from_iterable(passages))
+        self.passages += passages
+        self.positions += range(len(sentences))
+        if isinstance(gold, Lesson):
+            self._add_lesson(sum(map(len, sentences)), gold)
+        else:
+            self._add_annotation(text, sentences, gold)
+
+    def _add_lesson(self, size: int, lesson: Lesson) -> None:
+        if size != len(lesson.tags):
+            raise ValueError(
+                "This lesson was written with another Sudachi dictionary. Delete the lessons and run again."
+            )
+        first = len(self.tags)
+        self.tags += lesson.tags.tolist()
+        self.arcs += numpy.add(lesson.arcs, (first, first, 0)).tolist()
+        self.beliefs.append(numpy.add(lesson.answers, (first, first, 0, 0, 0)))
+        self.taught_words += range(first, first + size)
+        self.teacher_vectors.append(lesson.vectors)
+
+    def _add_annotation(self, text: str, sentences: list[Sentence], annotation: Annotation) -> None:
+        phrases = annotation.phrases
+        owner = [0] * len(text)
+        for number, phrase in enumerate(phrases):
+            owner[phrase.start : phrase.end] = [number] * (phrase.end - phrase.start)
+        owned: dict[int, dict[int, Word]] = {}
+        word_at: dict[int, int] = {}
+        for sentence in sentences:
+            bunsetsu = None
+            for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True):
+                owned.setdefault(owner[end - 1], {})[len(self.tags)] = word
+                word_at.update(dict.fromkeys(owner[start:end], len(self.tags)))
+                self.tags.append([False] * len(Tag))
+                self.tags[-1][Tag.BUNSETSU_START] = phrases[owner[start]].bunsetsu != bunsetsu
+                bunsetsu = phrases[owner[end - 1]].bunsetsu
+        # A phrase that ends inside a word is stood for by that word, but only as a head or an argument.
+        nodes = {number: list(words)[head_word(list(words.values()))] for number, words in owned.items()}
+        word_at.update(nodes)
+        for number, node in nodes.items():
+            phrase, tags = phrases[number], self.tags[node]
+            tags[Tag.NODE] = True
+            tags[Tag.PREDICATE] = tags[Tag.VERBAL] = phrase.is_verbal
+            tags[Tag.CONJUNCT] = phrase.is_conjunct
+            self.arcs.append((node, word_at.get(phrase.parent, node), 1))
+
+        def answer(node: int, case: int, referent: Referent | None) -> tuple[int, int, int, int]:
+            if isinstance(referent, str):
+                return node, node, case, 1 + EXOPHORS.index(referent)
+            return (
+                (node, word_at[referent], case, FIRST_NODE) if referent in word_at else (node, node, case, NO_ARGUMENT)
+            )
+
+        for slot in annotation.slots:
+            if slot.predicate not in nodes:
+                continue
+            node, case = nodes[slot.predicate], CASES.index(slot.case)
+            self.tags[node][Tag.PREDICATE] = max(self.tags[node][Tag.PREDICATE], bool(slot.gold))
+            self.answers += ((*answer(node, case, referent), referent in slot.gold) for referent in slot.accepted)
+            if not slot.gold:
+                self.answers.append((*answer(node, case, None), True))
+
+
+def predicate_starts(text: str, annotation: Annotation) -> list[int]:
+    """Where the word that stands for each verbal predicate starts."""
+    sentences, targets = list(split_sentences(text)), Targets()
+    targets.add(text, [sentences], annotation)
+    starts = (start for sentence in sentences for start in sentence.starts)
+    return [start for start, tags in zip(starts, targets.tags, strict=True) if tags[Tag.VERBAL]]

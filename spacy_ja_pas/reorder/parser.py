@@ -1,0 +1,65 @@
+"""What every network of `ja_reorder_comma` does first: encode a sentence, and find its bunsetsu and their heads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import torch
+from torch import Tensor, nn
+
+from ..nn.encoder import Encoder
+from ..nn.layers import ArcScorer, Dropout, padded_groups, take
+from ..nn.recurrent import PackedBiLSTM
+from ..text.words import Word
+from .search import best_tree
+
+
+class Trait(IntEnum):
+    FIXED = 0  # a conjunct, an apposition or a bare noun on a noun
+    ADNOMINAL = 1
+    VERBAL = 2
+
+
+@dataclass(frozen=True)
+class Parse:
+    """A batch of sentences; its bunsetsu are numbered through the batch."""
+
+    counts: list[int]  # bunsetsu in each sentence
+    sizes: Tensor  # [bunsetsu]: words in each
+    vectors: Tensor  # [bunsetsu, width]
+    traits: Tensor  # [bunsetsu, traits], logits
+    arcs: Tensor  # [sentences, n, n]: log-probabilities, which score Reduce
+
+    def trees(self) -> list[list[int]]:
+        scores = self.arcs.detach().cpu().numpy()
+        return [best_tree(table[:count, :count]) for table, count in zip(scores, self.counts, strict=True)]
+
+
+class Parser(nn.Module):
+    def __init__(self, encoder: Encoder, hidden: int) -> None:
+        super().__init__()
+        width = encoder.width
+        self.encoder = encoder
+        self.dropout = Dropout()
+        self.boundary = nn.Linear(width, 1)
+        self.bunsetsu = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
+        self.between_bunsetsu = PackedBiLSTM(width, 1)
+        self.traits = nn.Linear(width, len(Trait))
+        self.arc_scorer = ArcScorer(width, hidden)
+
+    def encode(self, sentences: Sequence[Sequence[Word]], marks: Sequence[bool]) -> tuple[Tensor, Tensor]:
+        """Each word's vector, and the logit of its starting a bunsetsu."""
+        words = self.dropout(self.encoder(sentences, self.boundary.weight.new_tensor(marks)))
+        return words, self.boundary(words)[:, 0]
+
+    def parse(self, words: Tensor, sizes: Sequence[Sequence[int]]) -> Parse:
+        """`sizes`: for each sentence, the number of words in each bunsetsu."""
+        counts = [len(sentence) for sentence in sizes]
+        size = torch.tensor([size for sentence in sizes for size in sentence], device=words.device)
+        ends = size.cumsum(0)
+        totals = words.new_zeros(len(size), words.shape[1]).index_add(0, torch.repeat_interleave(size), words)
+        joined = torch.cat([take(words, ends - size), take(words, ends - 1), totals / size[:, None]], 1)
+        vectors = self.dropout(self.between_bunsetsu(self.bunsetsu(joined), counts))
+        index, mask = padded_groups(size.new_tensor(counts))
+        allowed = mask[:, None, :].expand(-1, mask.shape[1], -1).triu(1)
+        return Parse(counts, size, vectors, self.traits(vectors), self.arc_scorer(vectors, index, allowed))

@@ -1,0 +1,80 @@
+import shutil
+
+import pytest
+import spacy
+from spacy.training import Example
+from thinc.api import Adam, fix_random_seed
+
+from spacy_ja_pas.corpus import labelling
+from spacy_ja_pas.corpus.labelling import write_lessons
+from spacy_ja_pas.corpus.readers import DocumentReader, read_documents
+from spacy_ja_pas.pas.teaching import teach
+
+STORIES = ["旅人は峠の茶屋で団子を食べた。すぐに山を下りた。", "妹が古い時計を直して、祖父に渡した。"]
+
+
+@pytest.fixture
+def prose(tmp_path):
+    (tmp_path / "prose").mkdir()
+    (tmp_path / "prose/a.txt").write_text("\n\n".join(STORIES), "utf-8")
+    return str(tmp_path / "prose")
+
+
+def arguments(doc):
+    return {(f.lemma, a.case, a.text): a.score for f in doc._.pas for a in f.arguments}
+
+
+def test_a_student_learns_the_teachers_arguments_and_scores_from_lessons_alone(nlp):
+    fix_random_seed(0)
+    student = spacy.blank("ja")
+    student.add_pipe("ja_pas_context", config={"model": {"hidden": 32, "encoder": {"width": 64}}}).initialize(
+        weights="random"
+    )
+    lessons = teach(nlp.get_pipe("ja_pas_context").network, STORIES, 3)
+    docs = [lesson.attach(student.make_doc(text)) for text, lesson in zip(STORIES, lessons, strict=True)]
+    optimizer = Adam(0.004)
+    for _ in range(120):
+        student.update([Example(doc, doc) for doc in docs], sgd=optimizer)
+    for text in STORIES:
+        sure = {key: score for key, score in arguments(nlp(text)).items() if score > 0.5}
+        assert len(sure) > 3 and {key: arguments(student(text))[key] for key in sure} == pytest.approx(sure, abs=0.2)
+
+
+def test_lessons_cover_prose_and_training_text_and_trees_only_prose(corpus, prose, tmp_path, nlp):
+    own = shutil.copytree(corpus, tmp_path / "corpus")
+    write_lessons(prose, own, "bundled", "bundled", 10**6)
+    texts = {example.text for example in DocumentReader(own / "lessons", 0, [])(nlp)}
+    assert texts == {"\n\n".join(STORIES), *(text for text, _ in read_documents(own / "documents/train"))}
+    trees = {
+        text: [(text[b.start : b.end], b.head) for b in gold.trees[0]] for text, gold in read_documents(own / "trees")
+    }
+    assert len(trees) <= 3 and trees["旅人は峠の茶屋で団子を食べた。"][:2] == [("旅人は", 4), ("峠の", 2)]
+
+
+def test_labelling_resumes_and_keeps_to_its_budget(corpus, prose, tmp_path, monkeypatch):
+    own = shutil.copytree(corpus, tmp_path / "corpus")
+
+    def written(characters):
+        write_lessons(prose, own, "bundled", "bundled", characters)
+        return {file: file.stat().st_mtime_ns for file in (own / "lessons").iterdir()}
+
+    monkeypatch.setattr(labelling, "_SHARD_CHARACTERS", 100)
+    few, more = written(100), written(400)
+    assert few.items() < more.items() and written(100) == few
+
+
+def test_the_workflows_with_a_tiny_encoder(project, corpus, prose, make_bert, tmp_path):
+    shutil.copytree(corpus, tmp_path / "corpus")
+    variables = {"prose": prose, "encoder": make_bert(layers=10), "lesson_characters": 1}
+    variables |= {f"{task}_{role}_steps": 2 for task in ("pas", "reorder") for role in ("teacher", "student")}
+    for command in ("fit-pas-teacher", "teach", "fit-reorder-teacher", "fit-pas-student", "fit-reorder-student"):
+        done = project("project", "run", command, ".", *(f"--vars.{key}={value}" for key, value in variables.items()))
+        assert done.returncode == 0, done.stdout + done.stderr
+    for folder in ("teacher/reorder", "distilled/reorder"):  # both start from the bundled weights
+        assert spacy.load(tmp_path / "training" / folder / "model")(STORIES[0])[0].head.text == "食べ"
+    assert ("下りる", "ヲ", "山") in arguments(spacy.load(tmp_path / "training/distilled/pas/model")(STORIES[0]))
+    taught, lent = (
+        spacy.load(tmp_path / "training/teacher" / task / "model").pipeline[0][1] for task in ("reorder", "pas")
+    )
+    frozen = [pipe.network.encoder.pretrained.module.encoder.layer[5].output.dense.weight for pipe in (taught, lent)]
+    assert frozen[0].equal(frozen[1])
