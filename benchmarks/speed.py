@@ -19,15 +19,16 @@ from statistics import median
 from typing import NamedTuple
 
 import spacy
-import torch
 from prose import mixed_paragraphs
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_ja_pas import Stream
+from spacy_ja_pas.loading import load_pipeline
 from spacy_ja_pas.text.sentences import split_sentences
 
 PAS, REORDER = "ja_pas_context", "ja_reorder_comma"
+TEACHERS = "training/teacher/pipeline"
 JA_PAS = (sys.executable, "-m", "spacy_ja_pas")
 GINZA_PROGRAM = "import spacy, sys; [0 for _ in spacy.load('ja_ginza').pipe(open(sys.argv[1]), batch_size=64)]"
 # A process inherits its parent's peak memory, so a small launcher stands between.
@@ -106,18 +107,10 @@ def library(prose: str, repeats: int) -> None:
 
 
 def transformer(prose: str, repeats: int) -> None:
-    nlp = spacy.blank("ja")
-    encoder = {"@architectures": "spacy_ja_pas.TransformerEncoder.v1", "name": "FacebookAI/xlm-roberta-base"}
-    # Without a trained tagger there would be more predicates to score, so this times the encoder alone.
-    network = nlp.add_pipe(PAS, config={"model": {"encoder": encoder}}).model
     texts = mixed_paragraphs(prose, 8_000)
-    sentences = [sentence.words for text in texts for sentence in split_sentences(text)]
-    jobs = {
-        "ja_ginza": lambda: pipeline("ja_ginza").pipe(texts),
-        "The transformer config's encoder alone (XLM-R base)": torch.inference_mode()(
-            lambda: network.encoder(sentences)
-        ),
-    }
+    jobs = {"ja_ginza": partial(pipeline("ja_ginza").pipe, texts)}
+    for name in (PAS, REORDER) if Path(TEACHERS).exists() else ():
+        jobs[f"{name}'s teacher"] = partial(load_pipeline(TEACHERS, {name: {}}).pipe, texts)
     rates = {name: sum(map(len, texts)) / median(seconds(job) for _ in range(repeats)) for name, job in jobs.items()}
     table(
         ("Model", "chars/s"),
