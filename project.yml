@@ -31,9 +31,9 @@ vars:
   finetune_rate: 0.0003
   pas_teacher_steps: 2100
   reorder_teacher_steps: 700
-  lesson_characters: 2400000
-  pas_student_steps: 6000
-  reorder_student_steps: 6000
+  lesson_characters: 2600000
+  pas_student_steps: 7500
+  reorder_student_steps: 5000
   # For `papers`. With 0, steps follow the papers' own stopping rules, and every sentence is scored.
   paper_rates: 0.0001,0.00005,0.00002
   paper_seeds: 3
@@ -137,7 +137,7 @@ commands:
       - >-
         python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/distilled/pas' --gpu-id ${vars.gpu_id}
         --paths.corpus '${vars.corpus}' --paths.lessons '${vars.corpus}/lessons'
-        --training.max_steps ${vars.pas_student_steps} --training.dropout 0.12
+        --training.max_steps ${vars.pas_student_steps} --training.dropout 0.12 --training.eval_frequency 1500
         --training.optimizer.learn_rate.initial_rate 0.0015
         --initialize.components.ja_pas_context.weights '${vars.student}'
 

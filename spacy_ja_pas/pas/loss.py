@@ -18,7 +18,7 @@ from .targets import Targets
 _WEIGHT_OF_ANNOTATED_MENTION = 0.25
 _WEIGHT_OF_FIRST_ROUND = 0.3
 _WEIGHT_OF_ARCS = 0.7
-_WEIGHT_OF_TEACHER_VECTORS = 2.0
+_WEIGHT_OF_TEACHER_VECTORS = 12.0
 
 
 def pas_loss(network: PasNetwork, documents: Sequence[tuple[str, Annotation | Lesson]], context: int) -> Tensor | None:
