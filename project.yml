@@ -34,6 +34,7 @@ vars:
   lesson_characters: 2600000
   pas_student_steps: 7500
   reorder_student_steps: 5000
+  gold_steps: 200
   # For `papers`. With 0, steps follow the papers' own stopping rules, and every sentence is scored.
   paper_rates: 0.0001,0.00005,0.00002
   paper_seeds: 3
@@ -142,7 +143,7 @@ commands:
         --initialize.components.ja_pas_context.weights '${vars.student}'
 
   - name: fit-reorder-student
-    help: Go on training ja_reorder_comma on the teacher's trees, its own and the corpora together
+    help: Go on training ja_reorder_comma on the teacher's trees, its own and the corpora, then on the corpora
     script:
       - python -m spacy_ja_pas.training label '${vars.prose}' '${vars.student}' '${vars.corpus}/prose'
       - >-
@@ -152,6 +153,12 @@ commands:
         --training.max_steps ${vars.reorder_student_steps} --training.dropout 0.1 --training.eval_frequency 1000
         --training.optimizer.learn_rate.initial_rate 0.0008
         --initialize.components.ja_reorder_comma.weights '${vars.student}'
+      - >-
+        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/distilled/reorder-gold'
+        --gpu-id ${vars.gpu_id} --paths.corpus '${vars.corpus}' --training.max_steps ${vars.gold_steps}
+        --training.dropout 0.1 --training.optimizer.learn_rate.initial_rate 0.0002
+        --training.optimizer.learn_rate.warmup_steps 20
+        --initialize.components.ja_reorder_comma.weights '${vars.output}/distilled/reorder/model'
 
   - name: fit-papers
     help: Train the first paper's grid and the second paper's model

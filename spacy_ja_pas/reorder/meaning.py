@@ -22,6 +22,8 @@ _FOCUSING = re.compile(
     "|さらに|更に|とても|逆に"
 )
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
+_DATE = re.compile(r"[\d一二三四五六七八九十元][年月日時]")
+_AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時]に?$")
 _COMPOUND_PARTICLE = re.compile(
     "(?:して|ついて|おいて|おける|よって|より|よる|対し|関し|とって|いう|いった|わたって|ともに|共に)"
 )
@@ -110,8 +112,8 @@ def _order_marks_their_roles(analysis: Analysis, first: _Sibling, second: _Sibli
         return not one_is_a_date or analysis.head_chances[first.at] < 0.97
     if first.particles == ["を"] and second.text == "して" and not second.is_verbal:
         return True
-    inside = {word.text for word in analysis.subtree_words(second.at)}
-    ends_range = {"まで", "へ"} & inside or "に" in second.particles or any("サ変" in word.tag for word in second.words)
+    inside = analysis.subtree_words(second.at)
+    ends_range = "に" in second.particles or any(word.text in ("まで", "へ") or "サ変" in word.tag for word in inside)
     return bool({"から", "より"} & set(first.particles) and ends_range)
 
 
@@ -138,7 +140,7 @@ def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling)
         is_joined = analysis.last_word(before).is_nominal and not analysis.comma(before)
         if is_joined and analysis.words(before + 1)[0].pos in ("副詞", "接続詞"):
             return True
-    return second.particles == ["と"] and not second.is_verbal and analysis.heads[second.at] == second.at + 1
+    return second.particles[-1:] == ["と"] and not second.is_verbal and analysis.heads[second.at] == second.at + 1
 
 
 def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -173,10 +175,43 @@ def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -
             return True
     if first.particles == ["を"] and analysis.traits[head][Trait.VERBAL] < 0.5 and head < len(analysis) - 1:
         return True
+    if first.particles == ["を"] and _AFTER_AN_EVENT.search(second.text):
+        return True
     last = second.words[-1]
     if len(second.words) > 1 and "サ変" in second.words[-2].tag and last.text in "後前中時":
         return True
     return last.tag in ("名詞-普通名詞-一般", "名詞-普通名詞-サ変可能") and not _TIME.search(second.text)
+
+
+def _shares_an_argument(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """本を買って読む, unless the clause has its own."""
+    inside = {analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at)}
+    if first.particles == ["を"] and "を" in inside:
+        return False
+    return first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"])
+
+
+def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """The parse has a phrase skip the one right after it, which reads as its head: 城の北に, AからBへ, 結果から得た."""
+    following = second.at + 1
+    if following != analysis.heads[second.at] and not analysis.comma(second.at) and _is_predicate(analysis, following):
+        return True
+    if (before := analysis.starts[first.at] - 1) < 0:
+        return False
+    last = analysis.last_word(before)
+    is_listed = last.is_nominal and not last.tag.endswith("副詞可能") and not _DATE.search(analysis.text(before))
+    opens_range = last.text == "から" and bool({"へ", "まで"} & set(first.particles))
+    return (
+        opens_range
+        or (last.text == "の" and not analysis.comma(before))
+        or (is_listed and not _is_predicate(analysis, before))
+    )
+
+
+def _may_belong_to_the_outer_verb(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """値に結果から得た係数を掛ける: moved, the first phrase would be shut inside the relative clause."""
+    in_relative_clause = analysis.traits[analysis.heads[first.at]][Trait.ADNOMINAL] > 0.5
+    return in_relative_clause and first.particles == ["に"] and analysis.head_chances[first.at] < 0.9
 
 
 def _may_belong_to_the_clause(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -192,8 +227,6 @@ def _may_belong_to_the_clause(analysis: Analysis, first: _Sibling, second: _Sibl
     inside = {analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at)}
     if first.particles in (["が"], ["を"]) and first.particles[0] in inside:
         return False  # the clause has its own
-    if first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"]):
-        return True  # 本を買って読む shares its object
     if (
         first.particles == ["が"]
         or _TIME.search(first.text)
@@ -214,6 +247,9 @@ _OBJECTIONS = (
     _parts_one_expression,
     _conjunction_joins_phrases,
     _a_verb_is_left_out,
+    _shares_an_argument,
+    _may_belong_to_the_outer_verb,
+    _a_neighbour_may_belong_to_one,
 )
 _DOUBTS = (_parse_is_unsure, _may_refer_back, _may_be_an_idiom, _may_belong_to_the_clause)
 _BEYOND_DOUBT = 0.97

@@ -20,7 +20,7 @@ _FURTHEST_SIBLING = 8  # keeps the number of pairs linear
 
 class ActionScorer(ReorderNetwork):
     # Chosen on dev. A text sent for rewriting is more often out of order, and short of commas, than the training mix.
-    rewrite_biases = (0.3, 0.4)
+    rewrite_biases = (0.3, 0.8)
 
     def __init__(self, encoder: Encoder, hidden: int) -> None:
         super().__init__(encoder, hidden)

@@ -11,7 +11,10 @@ from spacy.training import Corpus
 from ..loading import copy_pipe
 from ..nn.pipe import BUNDLED
 
-_FOLDERS = {"ja_pas_context": ["pas", "distilled/pas"], "ja_reorder_comma": ["reorder", "adapted", "distilled/reorder"]}
+_FOLDERS = {
+    "ja_pas_context": ["pas", "distilled/pas"],
+    "ja_reorder_comma": ["reorder", "adapted", "distilled/reorder-gold"],
+}
 
 
 def assemble(output: Path) -> None:

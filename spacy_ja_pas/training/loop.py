@@ -102,12 +102,16 @@ class _Checkpoint:
     def __init__(self, nlp: Language, path: Path) -> None:
         self.path = path
         self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TorchPipe)}
-        # Other settings or other data make another run, which must not continue this one.
+        # Other settings, data or starting weights make another run, which must not continue this one.
         digest = hashlib.sha256(nlp.config.to_str().encode())
-        paths = nlp.config.interpolate()["paths"]
-        for data in filter(None, map(paths.get, ("train", "prose", "lessons", "trees"))):
-            for file in sorted(walk_corpus(Path(data), ".spacy")):
-                digest.update(file.read_bytes())
+        config = nlp.config.interpolate()
+        data = filter(None, map(config["paths"].get, ("train", "prose", "lessons", "trees")))
+        files = [file for path in data for file in sorted(walk_corpus(Path(path), ".spacy"))]
+        for settings in config["initialize"]["components"].values():
+            for source in filter(None, settings.values()):
+                files += sorted(Path(source).rglob("*.safetensors"))
+        for file in files:
+            digest.update(file.read_bytes())
         self.run = digest.hexdigest()
 
     def save(self, progress: _Progress) -> None:
@@ -122,7 +126,7 @@ class _Checkpoint:
             return _Progress()
         state = torch.load(self.path, weights_only=True)
         if state["run"] != self.run:
-            print(f"The config or the data changed since {self.path} was saved; starting again", flush=True)
+            print(f"The config, data or weights changed since {self.path}; starting again", flush=True)
             return _Progress()
         for name, (weights, moments, cfg) in state["pipes"].items():
             self.pipes[name].cfg = cfg

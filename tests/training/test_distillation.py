@@ -65,12 +65,12 @@ def test_labelling_resumes_and_keeps_to_its_budget(corpus, prose, tmp_path, monk
 
 def test_the_workflows_with_a_tiny_encoder(project, corpus, prose, make_bert, tmp_path):
     shutil.copytree(corpus, tmp_path / "corpus")
-    variables = {"prose": prose, "encoder": make_bert(layers=10), "lesson_characters": 1}
+    variables = {"prose": prose, "encoder": make_bert(layers=10), "lesson_characters": 1, "gold_steps": 2}
     variables |= {f"{task}_{role}_steps": 2 for task in ("pas", "reorder") for role in ("teacher", "student")}
     for command in ("fit-pas-teacher", "teach", "fit-reorder-teacher", "fit-pas-student", "fit-reorder-student"):
         done = project("project", "run", command, ".", *(f"--vars.{key}={value}" for key, value in variables.items()))
         assert done.returncode == 0, done.stdout + done.stderr
-    for folder in ("teacher/reorder", "distilled/reorder"):  # both start from the bundled weights
+    for folder in ("teacher/reorder", "distilled/reorder-gold"):  # both start from the bundled weights
         assert spacy.load(tmp_path / "training" / folder / "model")(STORIES[0])[0].head.text == "食べ"
     assert ("下りる", "ヲ", "山") in arguments(spacy.load(tmp_path / "training/distilled/pas/model")(STORIES[0]))
     taught, lent = (
