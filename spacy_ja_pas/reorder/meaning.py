@@ -27,6 +27,7 @@ _AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時]に?$")
 _COMPOUND_PARTICLE = re.compile(
     "(?:して|ついて|おいて|おける|よって|より|よる|対し|関し|とって|いう|いった|わたって|ともに|共に)"
 )
+_EXTENTS = ("ほど", "くらい", "ぐらい")
 _LIGHT_VERBS = {"為る", "成る"}
 _NEEDS_NO_COMMA_BEFORE_HEAD = {"が", "を", "に", "で", "へ", "は"}
 
@@ -127,7 +128,7 @@ def _may_refer_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bo
 
 
 def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    if first.text.endswith(("ほど", "くらい", "ぐらい")) and not first.is_verbal:
+    if first.text.endswith(_EXTENTS) and not first.is_verbal:
         return True  # 1kmほど北
     return any(analysis.starts[s.at] == s.at and _FOCUSING.fullmatch(s.text) for s in (first, second))
 
@@ -201,11 +202,8 @@ def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: 
     last = analysis.last_word(before)
     is_listed = last.is_nominal and not last.tag.endswith("副詞可能") and not _DATE.search(analysis.text(before))
     opens_range = last.text == "から" and bool({"へ", "まで"} & set(first.particles))
-    return (
-        opens_range
-        or (last.text == "の" and not analysis.comma(before))
-        or (is_listed and not _is_predicate(analysis, before))
-    )
+    modifies = last.text in ("の", *_EXTENTS) and not analysis.comma(before)
+    return opens_range or modifies or (is_listed and not _is_predicate(analysis, before))
 
 
 def _may_belong_to_the_outer_verb(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:

@@ -98,9 +98,9 @@ def test_nothing_passes_between_docs(nlp):
 
 def test_min_score(pipeline, nlp):
     text = "太郎はパンを買った。家で食べた。"
-    kept = [a.text for frame in pipeline("ja_pas_context", min_score=0.9)(text)._.pas for a in frame.arguments]
+    kept = [a.text for frame in pipeline("ja_pas_context", min_score=0.99)(text)._.pas for a in frame.arguments]
     everything = [a for frame in nlp(text)._.pas for a in frame.arguments]
-    assert kept == [a.text for a in everything if a.score >= 0.9] and len(kept) < len(everything)
+    assert kept == [a.text for a in everything if a.score >= 0.99] and len(kept) < len(everything)
 
 
 def test_to_dict_is_json_with_character_offsets(nlp):
