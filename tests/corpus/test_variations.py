@@ -35,6 +35,6 @@ def test_drop_repeated_argument(knp):
 
 def test_name_the_author():
     slept = Annotation([Phrase(0, 3, 0, 0, -1, False, True, ())], [Slot(0, "ガ", ("著者",), ("著者",))], [])
-    text, ((verb, name), slots, _) = name_the_author("寝た。", slept, random.Random(0))
+    text, ((verb, name), slots, *_) = name_the_author("寝た。", slept, random.Random(0))
     assert (text[verb.start : verb.end], name.start, name.end) == ("寝た。", 0, verb.start)
     assert slots == [Slot(0, "ガ", (1,), (1,))] and verb.start > 0

@@ -81,7 +81,7 @@ def test_state_classifier_overfits_then_saves_and_loads(state_classifier, corpus
     golds = [s.arranged(s.shuffled(random.Random(0)), [False] * len(s.texts)) for s in sentences]
     golds = [(text, gold) for text, gold in golds if gold.is_shuffled and len(gold.order) < 5][:2]
     examples = [Example(nlp.make_doc(text), gold.attach(nlp.make_doc(text))) for text, gold in golds]
-    assert nlp.evaluate(examples)["reorder_dep_sentence"] < 1
+    assert nlp.evaluate(examples)["reorder_sentence"] < 1
     optimizer = Adam(0.002)
     for _ in range(160):
         nlp.update(examples, sgd=optimizer)
