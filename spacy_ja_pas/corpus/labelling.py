@@ -2,11 +2,11 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, interleave_longest, unique_everseen
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
@@ -45,14 +45,14 @@ def write_lessons(folder: str, corpus: Path, teacher: str, student: str, charact
     """
     training = sorted((corpus / "documents" / "train").glob("*.spacy"))
     sources = [
-        *(_shards(_passages(file), has_trees=False) for file in prose_files(folder)),
+        *(_shards(unique_everseen(_passages(file)), has_trees=False) for file in prose_files(folder)),
         *(_shards((text for text, _ in read_documents(file)), has_trees=True) for file in training),
     ]
     analyzer, reorderer = _pipe(teacher, "ja_pas_context"), _pipe(student, "ja_reorder_comma")
     weights = zlib.crc32(analyzer.to_bytes())
     wanted: list[Path] = []
     with tqdm(total=characters, unit="character", unit_scale=True, disable=None) as progress:
-        for texts, has_trees in (shard for turn in zip_longest(*sources) for shard in turn if shard):
+        for texts, has_trees in interleave_longest(*sources):
             name = f"{zlib.crc32(repr(texts).encode(), weights):08x}.spacy"
             wanted += [lessons := corpus / "lessons" / name, trees := corpus / "trees" / name]
             if not lessons.exists():
@@ -72,22 +72,16 @@ def _pipe(pipeline: str, name: str) -> Any:
 
 
 def _distinct_sentences(file: Path) -> Iterator[Sentence]:
-    seen: set[str] = set()
-    for text in shuffled_prose(file):
-        for sentence in filter(is_worth_parsing, split_sentences(text)):
-            if (own := text[sentence.start : sentence.end]) not in seen:
-                seen.add(own)
-                yield sentence
+    sentences = (sentence for text in shuffled_prose(file) for sentence in split_sentences(text))
+    return unique_everseen(filter(is_worth_parsing, sentences), lambda s: s.source[s.start : s.end])
 
 
 def _passages(file: Path) -> Iterator[str]:
-    seen: set[str] = set()
     for text in shuffled_prose(file):
         for passage in split_passages(text, _PASSAGE_CHARACTERS):
             own = text[passage[0].start : passage[-1].end]
             verbs = sum(word.pos in ("動詞", "形容詞") for sentence in passage for word in sentence.words)
-            if len(own) <= min(_PASSAGE_CHARACTERS, verbs * _MOST_CHARACTERS_A_VERB) and own not in seen:
-                seen.add(own)
+            if len(own) <= min(_PASSAGE_CHARACTERS, verbs * _MOST_CHARACTERS_A_VERB):
                 yield own
 
 

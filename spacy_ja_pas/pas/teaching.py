@@ -10,7 +10,7 @@ from ..gold import LESSON_SCALE, Lesson
 from ..nn.batching import bounded_batches
 from ..nn.layers import padded_groups
 from .network import LESSON_WIDTH, PairScorer
-from .reading import FIRST_NODE, Links, Reading
+from .reading import FIRST_NODE, NO_ARGUMENT, Links, Reading
 
 _LEAST_CHANCE = 0.002
 
@@ -43,7 +43,7 @@ def _arcs(reading: Reading, word_of: Tensor) -> Tensor:
 
 def _answers(links: Links, word_of: Tensor) -> Tensor:
     chances = links.rounds[-1].exp()
-    chances[:, 0] = 0  # no argument takes whatever chance is left
+    chances[:, NO_ARGUMENT] = 0  # it takes whatever chance is left
     row, answer, case = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
     predicate = links.predicates[row]
     node = torch.where(answer < FIRST_NODE, predicate, answer - FIRST_NODE + links.window_starts[row])
