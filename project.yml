@@ -39,6 +39,7 @@ vars:
   paper_rates: 0.0001,0.00005,0.00002
   paper_seeds: 3
   paper_pas_steps: 0
+  paper_reorder_rate: 0.00001
   paper_reorder_steps: 0
   paper_frozen_layers: 0
   paper_sentences: 0
@@ -165,8 +166,9 @@ commands:
     script:
       - >-
         python -m spacy_ja_pas.training fit-papers configs '${vars.corpus}' '${vars.output}/papers'
-        ${vars.paper_rates} ${vars.paper_seeds} ${vars.paper_pas_steps} ${vars.paper_reorder_steps}
-        ${vars.paper_frozen_layers} ${vars.paper_jobs} --encoder '${vars.encoder}' --gpu-id ${vars.gpu_id}
+        ${vars.paper_rates} ${vars.paper_seeds} ${vars.paper_pas_steps} ${vars.paper_reorder_rate}
+        ${vars.paper_reorder_steps} ${vars.paper_frozen_layers} ${vars.paper_jobs}
+        --encoder '${vars.encoder}' --gpu-id ${vars.gpu_id}
 
   - name: tabulate-papers
     help: Score those models and the bundled ones in the papers' settings

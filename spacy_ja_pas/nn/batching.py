@@ -1,6 +1,6 @@
 """Group sentences so that a network's working memory is bounded, whatever the input."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -23,3 +23,16 @@ def bounded_batches(items: Iterable[Item], words_in: Callable[[Item], int]) -> I
         words, longest = words + size, max(longest, size)
     if batch:
         yield batch
+
+
+def similar_lengths(lengths: Sequence[int], most_padding: int) -> Iterator[list[int]]:
+    """Indices in bounded batches that need little padding, which costs as much as text does."""
+    group: list[int] = []
+    padding = 0
+    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+        padding += lengths[group[0]] - lengths[at] if group else 0
+        if padding > most_padding:
+            yield from bounded_batches(group, lengths.__getitem__)
+            group, padding = [], 0
+        group.append(at)
+    yield from bounded_batches(group, lengths.__getitem__)

@@ -10,12 +10,13 @@ from spacy_transformers.layers.transformer_model import huggingface_from_pretrai
 from torch import Tensor, nn
 
 from ..text.words import Word
+from .batching import similar_lengths
 from .encoder import BiLSTMEncoder
 from .layers import Pretrained, take
 
 # A longer sentence is read in windows, so that no window passes 512 pieces at four pieces a character.
 _WINDOW_CHARACTERS = 125
-_MOST_PADDING = 64  # in pieces; about what one more pass through the weights costs
+MOST_PADDING = 64  # in pieces; about what one more pass through the weights costs
 
 
 def load_transformer(name: str, frozen_layers: int, dropped_layers: int = 0) -> tuple[Any, Any]:
@@ -65,7 +66,7 @@ class TransformerEncoder(BiLSTMEncoder):
         texts = ["".join(word + comma for word, comma in window) for window in windows]
         ids = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
         vectors: dict[int, Tensor] = {}
-        for numbers in similar_lengths([len(row) for row in ids]):
+        for numbers in similar_lengths([len(row) for row in ids], MOST_PADDING):
             read = self._read([windows[at] for at in numbers], [ids[at] for at in numbers])
             vectors.update(zip(numbers, read, strict=True))
         pieces = torch.cat([vectors[at] for at in range(len(windows))])
@@ -83,17 +84,6 @@ class TransformerEncoder(BiLSTMEncoder):
             aligned, _ = get_alignments([text for pair in window for text in pair], pieces)
             ends = [(found[0], found[-1]) if found else (0, 0) for found in aligned[::2]]
             yield take(state, torch.tensor(ends, device=state.device)).flatten(1)
-
-
-def similar_lengths(lengths: list[int]) -> Iterator[list[int]]:
-    """Indices in groups that need little padding, which costs as much as text does."""
-    group: list[int] = []
-    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
-        if group and sum(lengths[group[0]] - lengths[member] for member in (*group, at)) > _MOST_PADDING:
-            yield group
-            group = []
-        group.append(at)
-    yield group
 
 
 def _windows(words: Sequence[Word], commas: list[int], longest: int) -> Iterator[list[tuple[str, str]]]:

@@ -7,12 +7,13 @@ from torch import Tensor, nn
 
 from ..gold import CASES
 from ..nn import chive
-from ..nn.batching import bounded_batches
+from ..nn.batching import similar_lengths
 from ..nn.encoder import Encoder
 from ..nn.layers import IMPOSSIBLE, Dropout, padded_ranges, take
 from .reading import FIRST_NODE, NO_ARGUMENT, Kept, Links, PasNetwork, Reading
 
 LABELS = 4  # NONE, then the first three of CASES
+_MOST_PADDING = 200  # in words; about what one more run through the time steps costs
 
 
 class ContextGRU(PasNetwork):
@@ -43,7 +44,7 @@ class ContextGRU(PasNetwork):
 
         scores = lemmas.new_full((len(predicates), len(reading.tags), LABELS), IMPOSSIBLE)
         is_target = torch.zeros_like(scores[..., 0], dtype=torch.bool)
-        for batch in map(tensor, bounded_batches(lengths.argsort().tolist(), lengths.tolist().__getitem__)):
+        for batch in map(tensor, similar_lengths(lengths.tolist(), _MOST_PADDING)):
             places, mask = padded_ranges(starts[batch], lengths[batch])
             own = mask & (places >= edges[home[batch], None])
             flags = torch.stack([is_predicate[places], places == predicates[batch, None], own], -1)

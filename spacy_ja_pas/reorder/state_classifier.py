@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import torch
 from torch import Tensor, nn
 
+from ..nn.batching import similar_lengths
 from ..nn.encoder import Encoder
 from ..nn.layers import Pretrained
-from ..nn.transformer import load_transformer, similar_lengths
+from ..nn.transformer import MOST_PADDING, load_transformer
 from .analysis import Analysis
 from .draft import Draft
 from .parser import Parse
@@ -17,7 +18,6 @@ from .transitions import Action, State
 
 ACTIONS = list(Action)
 _MOST_PIECES_A_PART = 169  # three parts and four special tokens then fit in 512
-_STATES_AT_ONCE = 64
 
 
 def bunsetsu_texts(draft: Draft, bounds: Iterable[tuple[int, int]]) -> list[str]:
@@ -65,15 +65,17 @@ class StateClassifier(ReorderNetwork):
     def classify(self, states: Sequence[tuple[list[str], State]]) -> Tensor:
         """[states, actions]: logits."""
         rows = [self.pieces(*state) for state in states]
-        groups = [
-            group[first : first + _STATES_AT_ONCE]
-            for group in similar_lengths([len(row) for row in rows])
-            for first in range(0, len(group), _STATES_AT_ONCE)
-        ]
-        device = self.boundary.weight.device
-        batches = (self.tokenizer.pad({"input_ids": [rows[at] for at in g]}, return_tensors="pt") for g in groups)
-        vectors = torch.cat([self.pretrained.module(**batch.to(device)).last_hidden_state[:, 0] for batch in batches])
+        groups = list(similar_lengths([len(row) for row in rows], MOST_PADDING))
+        vectors = torch.cat([self._read([rows[at] for at in group]) for group in groups])
         return self.actions(vectors[torch.tensor([at for group in groups for at in group]).argsort()])
+
+    def _read(self, rows: list[list[int]]) -> Tensor:
+        """[rows, width]: the vectors of [CLS]. Where the encoder has segments, the stack is the first."""
+        batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.boundary.weight.device)
+        if "token_type_ids" in self.tokenizer.model_input_names:
+            is_separator = (batch["input_ids"] == self.tokenizer.sep_token_id).long()
+            batch["token_type_ids"] = (is_separator.cumsum(1) - is_separator).clamp(max=1)
+        return self.pretrained.module(**batch).last_hidden_state[:, 0]
 
     def pieces(self, texts: list[str], state: State) -> list[int]:
         """[CLS] stack [SEP] reordering stack [SEP] queue [SEP]; a long part keeps the end that actions touch."""

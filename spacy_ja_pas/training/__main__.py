@@ -26,7 +26,8 @@ _ARGUMENTS = {
     "assemble": "output",
     "evaluate": "pipeline corpus split metrics",
     "bundle": "pipeline",
-    "fit-papers": "configs corpus output rates seeds pas_steps reorder_steps frozen_layers jobs --encoder --gpu-id",
+    "fit-papers": "configs corpus output rates seeds pas_steps reorder_rate reorder_steps frozen_layers jobs "
+    "--encoder --gpu-id",
     "tabulate-papers": "corpus output split sentences metrics",
 }
 _PATHS = {"archives", "config", "configs", "corpus", "metrics", "output", "pipeline"}
@@ -78,7 +79,8 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
             bundle(options.pipeline)
         case "fit-papers":
             rates = [float(rate) for rate in options.rates.split(",")]
-            budget = Budget(rates, options.seeds, options.pas_steps, options.reorder_steps, options.frozen_layers)
+            second_paper = float(options.reorder_rate), options.reorder_steps, options.frozen_layers
+            budget = Budget(rates, options.seeds, options.pas_steps, *second_paper)
             paths = options.configs, options.corpus, options.output
             train_papers(*paths, budget, options.encoder, options.jobs, options.gpu_id)
         case "tabulate-papers":

@@ -26,6 +26,7 @@ class Budget:
     rates: Sequence[float]
     seeds: int
     pas_steps: int
+    reorder_rate: float
     reorder_steps: int
     frozen_layers: int
 
@@ -54,6 +55,7 @@ def train_papers(
     settings = {
         "paths.corpus": str(corpus),
         "components.ja_reorder_comma.model.frozen_layers": budget.frozen_layers,
+        "training.optimizer.learn_rate": budget.reorder_rate,
         "training.max_steps": budget.reorder_steps,
     }
     runs.insert(0, (configs / "reorder_paper.cfg", output / "states", settings, gpu_id, encoder))

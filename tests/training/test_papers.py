@@ -137,7 +137,7 @@ def test_intervals_hold_the_value_and_differences_are_paired():
 def test_the_grid_and_its_tables(root, corpus, make_bert, tmp_path):
     configs = shutil.copytree(root / "configs", tmp_path / "configs")
     load_config(configs / "pas_paper.cfg", SMALL_GRU).to_disk(configs / "pas_paper.cfg", interpolate=False)
-    train_papers(configs, corpus, tmp_path / "runs", Budget([0.001], 1, 2, 2, 0), str(make_bert()), 1, -1)
+    train_papers(configs, corpus, tmp_path / "runs", Budget([0.001], 1, 2, 0.001, 2, 0), str(make_bert()), 1, -1)
     write_tables(corpus, tmp_path / "runs", "dev", 3, tmp_path / "tables.md")
     rows = [line.split(" | ") for line in (tmp_path / "tables.md").read_text("utf-8").splitlines()]
     labels = [f"| {model}, {context} previous" for model in ("BASE", "ATTN") for context in range(3)]
