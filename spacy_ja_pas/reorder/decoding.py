@@ -14,7 +14,8 @@ from ..text.sentences import split_sentences
 from .analysis import Analysis, analyse
 from .constraints import is_editable
 from .draft import Comma, Draft
-from .modes import Careful, Rewrite
+from .meaning import is_read_as_meant
+from .modes import Careful, Rewrite, Scores
 from .proposal import Proposal, ReorderNetwork
 from .rendering import edits_of
 from .transitions import State, oracle
@@ -24,6 +25,8 @@ _WIDE_COMMA = re.compile(r"(?<![\d])，|，(?![\d])")
 
 class Revision(NamedTuple):
     analysis: Analysis
+    order: Sequence[int]
+    moved: Scores
     edits: list[Edit]
 
 
@@ -46,15 +49,15 @@ def _comma_style(text: str) -> str:
 
 
 def _withdraw_unstable(network: ReorderNetwork, revised: list[list[Revision]], mode: Careful) -> None:
-    """Edits stand only if a second pass would leave their result alone, so that a second pass changes nothing."""
+    """Edits stand only if a second pass reads their result as it was meant, and would leave it alone."""
     edited = [revision for text in revised for revision in text if revision.edits]
     results = []
-    for analysis, edits in edited:
+    for analysis, *_, edits in edited:
         sentence = analysis.draft.sentence
         results.append(replaced(sentence.source, edits, sentence.start, sentence.end))
-    for revision, second in zip(edited, _revise_once(network, results, mode, ()), strict=True):
-        if len(second) != 1 or second[0].edits:
-            revision.edits.clear()
+    for (analysis, order, moved, edits), second in zip(edited, _revise_once(network, results, mode, ()), strict=True):
+        if len(second) != 1 or second[0].edits or not is_read_as_meant(analysis, order, moved, second[0].analysis):
+            edits.clear()
 
 
 def _revise_once(
@@ -91,4 +94,4 @@ def _decide(proposal: Proposal, styles: Iterable[str], mode: Careful | Rewrite) 
             commas = [(analysis.comma(at) is Comma.FREE) != (at in punctuated) for at in range(len(analysis))]
             state = reduce(State.apply, oracle(analysis.heads, order, commas), State(len(analysis)))
             edits += edits_of(analysis, state, moved, punctuated, style)
-        yield Revision(analysis, edits)
+        yield Revision(analysis, order, moved, edits)

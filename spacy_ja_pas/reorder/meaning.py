@@ -1,6 +1,9 @@
 """The rules that keep `careful` and `commas` from changing what a sentence says, even where the parse is wrong."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..text.words import Word
@@ -19,15 +22,17 @@ _LIMITERS = set("だけ しか のみ ばかり さえ こそ".split())
 # These may modify the very next phrase: すぐ南, ほとんどすべて, 少なくとも私は.
 _FOCUSING = re.compile(
     "すぐ|ほとんど|殆ど|ほぼ|少なくとも|必ずしも|ただ|主に|おもに|特に|とくに|より|もっと|最も|やや|ごく|およそ|たった|まさに|他に|ほかに"
-    "|さらに|更に|とても|逆に"
+    "|さらに|更に|とても|逆に|比較的|かなり|非常に|極めて|きわめて|わずか|概ね|おおむね"
 )
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
 _DATE = re.compile(r"[\d一二三四五六七八九十元][年月日時]")
 _AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時]に?$")
+_NAME_AND_SUFFIX = re.compile("[ァ-ー]{2}[一-鿿]$")  # マリーン朝 is no morning
 _COMPOUND_PARTICLE = re.compile(
     "(?:して|ついて|おいて|おける|よって|より|よる|対し|関し|とって|いう|いった|わたって|ともに|共に)"
 )
 _EXTENTS = ("ほど", "くらい", "ぐらい")
+_COPULAS = ("で", "である", "であった", "だった")
 _LIGHT_VERBS = {"為る", "成る"}
 _NEEDS_NO_COMMA_BEFORE_HEAD = {"が", "を", "に", "で", "へ", "は"}
 
@@ -65,6 +70,22 @@ def keeps_meaning(analysis: Analysis, earlier: int, later: int, score: float) ->
     return not any(rule(analysis, first, second) for rule in rules)
 
 
+def is_read_as_meant(analysis: Analysis, order: Sequence[int], moved: Iterable[int], result: Analysis) -> bool:
+    """Whether a fresh parse of the `result` gives each moved phrase its old head, and clearly so if it moved ahead."""
+
+    def ends(parse: Analysis, bunsetsu: Iterable[int]) -> list[int]:
+        return list(accumulate(sum(len(word.text) for word in parse.words(at)) for at in bunsetsu))
+
+    # By offset, since the result may be cut into other bunsetsu.
+    new_ends = ends(result, range(len(result) - 1))
+    place = {at: bisect_left(new_ends, end) for at, end in zip(order, ends(analysis, order), strict=True)}
+    return all(
+        result.heads[place[at]] == place[analysis.heads[at]]
+        and (order.index(at) >= at or result.head_chances[place[at]] >= 0.75)
+        for at in moved
+    )
+
+
 def _are_coordinated_or_unlike(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     is_adnominal = {analysis.traits[sibling.at][Trait.ADNOMINAL] > 0.5 for sibling in (first, second)}
     return len(is_adnominal) > 1 or any(
@@ -87,7 +108,8 @@ def _events_are_in_sequence(analysis: Analysis, first: _Sibling, second: _Siblin
         return first.has_verb and second.has_verb
     if not first.is_verbal or first.is_adverb:
         return False
-    return bool(_predicates_in(analysis, second.at) or _TIME.search(second.text) or second.text[0] in "後前")
+    is_time = _TIME.search(second.text) or _DATE.search(second.text) or second.text[0] in "後前"
+    return bool(is_time or _predicates_in(analysis, second.at))
 
 
 def _opens_the_sentence(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -119,6 +141,10 @@ def _order_marks_their_roles(analysis: Analysis, first: _Sibling, second: _Sibli
 
 
 def _refers_back(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """A pronoun does not move forward, and その間に does not move behind a clause that it would then point to."""
+    opener = analysis.words(analysis.starts[first.at])[0]
+    if opener.norm in _DEMONSTRATIVES and _predicates_in(analysis, second.at):
+        return True
     return any(word.norm in _PRONOUNS for word in analysis.subtree_words(second.at))
 
 
@@ -144,6 +170,13 @@ def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling)
     return second.particles[-1:] == ["と"] and not second.is_verbal and analysis.heads[second.at] == second.at + 1
 
 
+def _completes_the_verb(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """Aを駅に格上げする and Aをうちに含む: a lone に phrase between an object and its verb belongs there."""
+    is_alone = analysis.starts[second.at] == second.at and analysis.heads[second.at] == second.at + 1
+    is_complement = second.particles == ["に"] and not second.is_adverb and not _TIME.search(second.text)
+    return first.particles == ["を"] and is_alone and is_complement
+
+
 def _may_be_an_idiom(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """気にする and ままならない, whose halves nothing may part."""
     head = analysis.heads[second.at]
@@ -155,7 +188,7 @@ def _conjunction_joins_phrases(analysis: Analysis, first: _Sibling, second: _Sib
     """In mid-sentence, また or でも seldom belongs at the start: 彼もまた, どこにでも, いつ、そしてなぜ."""
     if second.words[0].pos in ("助詞", "助動詞") or second.text in ("だが", "ですが"):
         return True
-    if second.words[0].pos not in ("接続詞", "感動詞") and second.text != "また":
+    if second.words[0].pos not in ("接続詞", "感動詞") and second.text not in ("また", "なお"):
         return False
     if second.words[0].pos == "感動詞" or second.text[0] in "でだが":
         return True
@@ -185,11 +218,23 @@ def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -
 
 
 def _shares_an_argument(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    """本を買って読む, unless the clause has its own."""
-    inside = {analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at)}
-    if first.particles == ["を"] and "を" in inside:
+    """本を買って読む, 記事が承認を受けたら載る and 描写が印象的な曲, unless the clause has its own."""
+    if _has_its_own(analysis, first, second):
         return False
+    if first.particles == ["が"] and not first.is_verbal and not analysis.comma(first.at):
+        is_reported = any(word.text == "いう" for word in analysis.subtree_words(second.at))
+        return second.has_verb or is_reported or analysis.text(first.at + 1).endswith(("な", "い"))
     return first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"])
+
+
+def _reads_as_part_of_the_next(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """日本の明治の世に建った家, 熱心な信者である兄, 北と南の王で and 兵は数多く敵を退けた, whatever the parse says."""
+    if analysis.comma(first.at) or not analysis.words(first.at + 1)[0].is_nominal:
+        return False
+    following = analysis.text(first.at + 1)
+    joins_nouns = not first.is_verbal and first.text[-1] in "のと" and following[-1] == "の"
+    describes = analysis.traits[first.at][Trait.ADNOMINAL] > 0.5 and following.endswith(_COPULAS)
+    return joins_nouns or describes or first.text.endswith(("多く", "少なく"))
 
 
 def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
@@ -197,10 +242,13 @@ def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: 
     following = second.at + 1
     if following != analysis.heads[second.at] and not analysis.comma(second.at) and _is_predicate(analysis, following):
         return True
+    if second.particles == ["から"] and analysis.last_word(following).text in ("へ", "まで"):
+        return True
     if (before := analysis.starts[first.at] - 1) < 0:
         return False
     last = analysis.last_word(before)
-    is_listed = last.is_nominal and not last.tag.endswith("副詞可能") and not _DATE.search(analysis.text(before))
+    is_adverbial = last.tag.endswith("副詞可能") and not _NAME_AND_SUFFIX.search(analysis.text(before))
+    is_listed = last.is_nominal and not is_adverbial and not _DATE.search(analysis.text(before))
     opens_range = last.text == "から" and bool({"へ", "まで"} & set(first.particles))
     modifies = last.text in ("の", *_EXTENTS) and not analysis.comma(before)
     return opens_range or modifies or (is_listed and not _is_predicate(analysis, before))
@@ -208,6 +256,8 @@ def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: 
 
 def _may_belong_to_the_outer_verb(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """値に結果から得た係数を掛ける: moved, the first phrase would be shut inside the relative clause."""
+    if analysis.text(analysis.heads[first.at]).endswith("ての"):
+        return True  # 全く絵があっての作品だ
     in_relative_clause = analysis.traits[analysis.heads[first.at]][Trait.ADNOMINAL] > 0.5
     return in_relative_clause and first.particles == ["に"] and analysis.head_chances[first.at] < 0.9
 
@@ -222,9 +272,8 @@ def _may_belong_to_the_clause(analysis: Analysis, first: _Sibling, second: _Sibl
         return (
             first.particles == ["に"] and "サ変" in analysis.words(analysis.starts[second.at])[0].tag and chance < 0.95
         )
-    inside = {analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at)}
-    if first.particles in (["が"], ["を"]) and first.particles[0] in inside:
-        return False  # the clause has its own
+    if _has_its_own(analysis, first, second):
+        return False
     if (
         first.particles == ["が"]
         or _TIME.search(first.text)
@@ -243,10 +292,12 @@ _OBJECTIONS = (
     _refers_back,
     _focuses_its_neighbour,
     _parts_one_expression,
+    _completes_the_verb,
     _conjunction_joins_phrases,
     _a_verb_is_left_out,
     _shares_an_argument,
     _may_belong_to_the_outer_verb,
+    _reads_as_part_of_the_next,
     _a_neighbour_may_belong_to_one,
 )
 _DOUBTS = (_parse_is_unsure, _may_refer_back, _may_be_an_idiom, _may_belong_to_the_clause)
@@ -285,6 +336,12 @@ def needs_comma(analysis: Analysis, at: int, following: int) -> bool:
     while analysis.heads[following] < analysis.heads[at]:
         following = analysis.heads[following]
     return bool(_predicates_in(analysis, following)) and following != analysis.starts[following]
+
+
+def _has_its_own(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
+    """Whether the first is a subject or an object, and the second has one inside it."""
+    inside = (analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at))
+    return first.particles in (["が"], ["を"]) and first.particles[0] in inside
 
 
 def _is_predicate(analysis: Analysis, at: int) -> bool:

@@ -9,7 +9,11 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_ja_pas.reorder.network import Pair
+from spacy_ja_pas.reorder.analysis import analyse
+from spacy_ja_pas.reorder.draft import Draft
+from spacy_ja_pas.reorder.meaning import is_read_as_meant
+from spacy_ja_pas.reorder.proposal import Pair
+from spacy_ja_pas.text.sentences import as_one_sentence
 
 PROTECTED = [
     "「明日は、休む。君に本を貸す」",
@@ -147,6 +151,10 @@ def test_the_eager_network_does_move_what_is_free(eager_careful):
         ("娘を出産後に妻が倒れた。", "娘を、?出産後に"),
         ("紙から電子版の移行については検討する。", "紙から.*電子版"),
         ("皿を棚に戻して寝た。", "皿を.*戻して"),
+        ("信号場を駅に格上げした。", "信号場を、?駅に"),
+        ("記事が承認を受けたら公開される。", "^記事が"),
+        ("比較的低賃金の業務が残る。", "^比較的"),
+        ("川はその間に雨が降ったので増えた。", "その間に.*降った"),
         ("彼が魚が好きだ。", "彼が.*魚が"),
         ("彼は「母が本を読む。", "^彼は「母が本を読む。$"),
         ("「前の段落。\n\n母が本を読む。\n\n後の段落」", "母が本を読む。"),
@@ -154,3 +162,18 @@ def test_the_eager_network_does_move_what_is_free(eager_careful):
 )
 def test_careful_keeps_what_carries_meaning(eager_careful, text, kept):
     assert re.search(kept, eager_careful(text)._.refined_text)
+
+
+def test_a_move_is_withdrawn_if_the_phrase_would_be_read_into_the_clause_it_passes(nlp):
+    network = nlp.get_pipe("ja_reorder_comma").network
+
+    def is_kept(text, order, moved, result):
+        with torch.inference_mode():
+            _, (before, after) = analyse(
+                network, [Draft.of(as_one_sentence(t)) for t in (text, result)], read_commas=True
+            )
+        assert "".join(map(before.text, order)) == result
+        return is_read_as_meant(before, order, moved, after)
+
+    assert is_kept("赤い本を母が読む。", [2, 0, 1, 3], [1, 2], "母が赤い本を読む。")
+    assert not is_kept("本を書いた人を駅で待つ。", [3, 0, 1, 2, 4], [2, 3], "駅で本を書いた人を待つ。")
