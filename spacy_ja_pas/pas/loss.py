@@ -1,6 +1,7 @@
 """The training loss, from gold annotation and from a teacher's lessons."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import singledispatch
 
 import numpy
 import torch
@@ -12,7 +13,7 @@ from ..nn.layers import IMPOSSIBLE, take
 from .context_gru import LABELS, ContextGRU
 from .network import PairScorer
 from .reading import FIRST_NODE, NO_ARGUMENT, Links, PasNetwork, Reading
-from .targets import Targets
+from .targets import Grade, Targets
 
 # Any coreferent mention is right, but the annotated one is the mention that readers expect.
 _WEIGHT_OF_ANNOTATED_MENTION = 0.25
@@ -32,13 +33,15 @@ def pas_loss(network: PasNetwork, documents: Sequence[tuple[str, Annotation | Le
     visible = [min(position, context) for position in targets.positions]
     loss = 0.5 * functional.binary_cross_entropy_with_logits(reading.tags, tags, reduction="sum")
     loss = loss + _WEIGHT_OF_ARCS * _arc_loss(reading, tags.new_tensor(targets.arcs))
-    if isinstance(network, PairScorer):
-        loss = loss + sum(_pair_losses(network, reading, visible, targets))
-    elif isinstance(network, ContextGRU):
-        loss = loss + _label_loss(network, reading, visible, targets)
-    return loss / len(tags)
+    return (loss + _argument_loss(network, reading, visible, targets)) / len(tags)
 
 
+@singledispatch
+def _argument_loss(network: PasNetwork, reading: Reading, visible: list[int], targets: Targets) -> Tensor:
+    raise NotImplementedError(f"{type(network).__name__} has no loss")
+
+
+@_argument_loss.register
 def _label_loss(network: ContextGRU, reading: Reading, visible: list[int], targets: Targets) -> Tensor:
     scores, is_target = network.label(reading, [], visible)
     rows = reading.counts.new_tensor(targets.answers).view(-1, 5)
@@ -50,20 +53,23 @@ def _label_loss(network: ContextGRU, reading: Reading, visible: list[int], targe
     return functional.nll_loss(scores[is_target], labels[is_target], reduction="sum")
 
 
-def _pair_losses(network: PairScorer, reading: Reading, visible: list[int], targets: Targets) -> Iterator[Tensor]:
+@_argument_loss.register
+def _pair_loss(network: PairScorer, reading: Reading, visible: list[int], targets: Targets) -> Tensor:
     links, tensor = network.link(reading, [], visible), reading.tags.new_tensor
     node_of = reading.is_node.cumsum(0) - 1
     taught = node_of.new_tensor(targets.taught_words)
     is_taught = torch.isin(reading.is_node.nonzero()[links.predicates, 0], taught)
+    loss = tensor(0.0)
     if not is_taught.all():
-        yield _gold_losses(links, _table(links, node_of, tensor(targets.answers), 1))[~is_taught].sum()
+        loss += _gold_losses(links, _table(links, node_of, tensor(targets.answers)))[~is_taught].sum()
     if is_taught.any():
-        beliefs = _table(links, node_of, tensor(numpy.concatenate(targets.beliefs)), 0)
-        yield _lesson_losses(links, beliefs, network.temperature)[is_taught].sum()
+        beliefs = _table(links, node_of, tensor(numpy.concatenate(targets.beliefs)))
+        loss += _lesson_losses(links, beliefs, network.temperature)[is_taught].sum()
     if len(taught):
         wanted = tensor(numpy.concatenate(targets.teacher_vectors)) / LESSON_SCALE
         guessed = network.for_training(take(reading.words, taught))[:, : wanted.shape[1]]
-        yield _WEIGHT_OF_TEACHER_VECTORS * (guessed - wanted).square().mean(1).sum()
+        loss += _WEIGHT_OF_TEACHER_VECTORS * (guessed - wanted).square().mean(1).sum()
+    return loss
 
 
 def _arc_loss(reading: Reading, rows: Tensor) -> Tensor:
@@ -74,21 +80,21 @@ def _arc_loss(reading: Reading, rows: Tensor) -> Tensor:
     return -(reading.arcs[sentence[within, 0], local[:, 0], local[:, 1]] * rows[within, 2]).sum()
 
 
-def _table(links: Links, node_of: Tensor, rows: Tensor, added: int) -> Tensor:
-    """[predicates, answers, cases]: each row's last value plus `added`, and 0 where no possible answer has a row."""
+def _table(links: Links, node_of: Tensor, rows: Tensor) -> Tensor:
+    """[predicates, answers, cases]: each row's last value, and 0 where no possible answer has a row."""
     rows, first = rows.view(-1, 5), links.rounds[0]
     predicate, word, case, other = rows[:, :4].long().unbind(1)
     row = torch.searchsorted(links.predicates, node_of[predicate]).clamp(max=len(links.predicates) - 1)
     column = (node_of[word] - links.window_starts[row]) * (other == FIRST_NODE)
     usable = (links.predicates[row] == node_of[predicate]) & (column >= 0) & (other + column < first.shape[1])
     place = (row * first.shape[1] + other + column) * first.shape[2] + case
-    table = first.new_zeros(first.numel()).scatter_reduce_(0, place[usable], rows[usable, 4] + added, "amax")
+    table = first.new_zeros(first.numel()).scatter_reduce_(0, place[usable], rows[usable, 4], "amax")
     return table.view_as(first) * (first > IMPOSSIBLE / 2)
 
 
 def _gold_losses(links: Links, table: Tensor) -> Tensor:
-    """[predicates]. `table` is 1 for a right answer and 2 for the annotated one."""
-    accepted, gold = table > 0, table > 1
+    """[predicates]. `table` holds the Grade of each right answer."""
+    accepted, gold = table >= Grade.COREFERENT, table == Grade.ANNOTATED
     # With every mention out of the window, the right answer is to give none.
     accepted[:, NO_ARGUMENT] |= ~accepted.any(1)
     gold |= accepted & ~gold.any(1, keepdim=True)

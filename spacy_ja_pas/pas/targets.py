@@ -1,6 +1,7 @@
 """Align gold annotation, or a teacher's lesson, with the network's own words."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from itertools import chain
 
 import numpy
@@ -11,6 +12,11 @@ from ..text.words import Word, head_word
 from .reading import FIRST_NODE, NO_ARGUMENT, Tag
 
 
+class Grade(IntEnum):
+    COREFERENT = 1
+    ANNOTATED = 2
+
+
 @dataclass
 class Targets:
     """A batch of documents. Words are numbered through the whole batch."""
@@ -19,8 +25,8 @@ class Targets:
     positions: list[int] = field(default_factory=list)  # of each sentence in its document
     tags: list[list[float]] = field(default_factory=list)
     arcs: list[tuple[int, int, float]] = field(default_factory=list)  # word, head, chance
-    # Predicate, argument, case, answer (FIRST_NODE for the argument), then whether it is the annotated mention.
-    answers: list[tuple[int, int, int, int, bool]] = field(default_factory=list)
+    # Predicate, argument, case, answer (FIRST_NODE for the argument), then which kind of right answer it is.
+    answers: list[tuple[int, int, int, int, Grade]] = field(default_factory=list)
     # The same from lessons, with a chance in the last place.
     beliefs: list[numpy.ndarray] = field(default_factory=list)
     taught_words: list[int] = field(default_factory=list)
@@ -84,9 +90,11 @@ class Targets:
                 continue
             node, case = nodes[slot.predicate], CASES.index(slot.case)
             self.tags[node][Tag.PREDICATE] = max(self.tags[node][Tag.PREDICATE], bool(slot.gold))
-            self.answers += ((*answer(node, case, referent), referent in slot.gold) for referent in slot.accepted)
+            for referent in slot.accepted:
+                grade = Grade.ANNOTATED if referent in slot.gold else Grade.COREFERENT
+                self.answers.append((*answer(node, case, referent), grade))
             if not slot.gold:
-                self.answers.append((*answer(node, case, None), True))
+                self.answers.append((*answer(node, case, None), Grade.ANNOTATED))
 
 
 def predicate_starts(text: str, annotation: Annotation) -> list[int]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import singledispatch
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -63,13 +64,15 @@ def reorder_loss(network: ReorderNetwork, sentences: Sequence[tuple[str, Arrange
         - parse.arcs[parse.sizes.new_tensor(arcs).view(-1, 3).unbind(1)].sum()
         + 0.3 * _binary(parse.traits, [row for sentence in traits for row in sentence])
     )
-    if isinstance(network, ActionScorer):
-        loss = loss + _swap_and_comma_loss(network, parse, targets)
-    elif isinstance(network, StateClassifier):
-        return loss / len(words) + _action_loss(network, targets)
-    return loss / len(words)
+    return loss / len(words) + _action_loss(network, parse, targets)
 
 
+@singledispatch
+def _action_loss(network: ReorderNetwork, parse: Parse, targets: list[_Target]) -> Tensor:
+    raise NotImplementedError(f"{type(network).__name__} has no loss")
+
+
+@_action_loss.register
 def _swap_and_comma_loss(network: ActionScorer, parse: Parse, targets: list[_Target]) -> Tensor:
     _, _, heads, orders, commas, *_ = zip(*targets, strict=True)
     # Swaps are learnt on the network's own trees, so that their scores allow for its parsing errors.
@@ -83,10 +86,12 @@ def _swap_and_comma_loss(network: ActionScorer, parse: Parse, targets: list[_Tar
         whole = all(starts[s][0][at] == starts[s][1][at] for at in (earlier, later))
         classes.append(inverted + (0 if whole and heads[s][earlier] == heads[s][later] else Pair.KEPT_MISPARSED))
     comma_loss = _binary(network.commas(parse, heads, orders), [comma for sentence in commas for comma in sentence])
-    return functional.cross_entropy(swaps, parse.sizes.new_tensor(classes), reduction="sum") + 0.7 * comma_loss
+    swap_loss = functional.cross_entropy(swaps, parse.sizes.new_tensor(classes), reduction="sum")
+    return (swap_loss + 0.7 * comma_loss) / parse.sizes.sum()
 
 
-def _action_loss(network: StateClassifier, targets: list[_Target]) -> Tensor | float:
+@_action_loss.register
+def _state_loss(network: StateClassifier, parse: Parse, targets: list[_Target]) -> Tensor:
     states, labels = [], []
     for target in targets:
         texts = bunsetsu_texts(target.draft, pairwise(accumulate(target.sizes, initial=0)))
@@ -97,7 +102,7 @@ def _action_loss(network: StateClassifier, targets: list[_Target]) -> Tensor | f
                 labels.append(ACTIONS.index(action))
             state = state.apply(action)
     if not states:
-        return 0
+        return parse.arcs.new_zeros(())
     logits = network.classify(states)
     return functional.cross_entropy(logits, logits.new_tensor(labels).long())
 
