@@ -73,15 +73,16 @@ class TorchPipe(TrainablePipe, Generic[Network]):
             _reset(self.model)
             self._has_weights = True
         elif weights:
-            self.from_disk(self._folder(weights))
+            self.from_disk(self.folder_of(weights))
         if borrow:
-            self._borrow(self._folder(borrow), "")
+            self._borrow(self.folder_of(borrow), "")
         if transformer:
             self._borrow(Path(transformer), "encoder.pretrained.")
         self._optimizer = None
         self.network.to(get_torch_default_device())
 
-    def _folder(self, source: str) -> Path:
+    def folder_of(self, source: str) -> Path:
+        """Where this component's weights are, for "bundled" or a saved pipeline's folder."""
         return BUNDLED / self.bundled_name if source == "bundled" else Path(source, self.name)
 
     def _borrow(self, folder: Path, prefix: str) -> None:

@@ -107,9 +107,11 @@ class _Checkpoint:
         config = nlp.config.interpolate()
         data = filter(None, map(config["paths"].get, ("train", "prose", "lessons", "trees")))
         files = [file for path in data for file in sorted(walk_corpus(Path(path), ".spacy"))]
-        for settings in config["initialize"]["components"].values():
-            for source in filter(None, settings.values()):
-                files += sorted(Path(source).rglob("*.safetensors"))
+        for name, settings in config["initialize"]["components"].items():
+            for key, source in settings.items():
+                if source and source != "random":
+                    folder = Path(source) if key == "transformer" else self.pipes[name].folder_of(source)
+                    files += folder.glob("*.safetensors")
         for file in files:
             digest.update(file.read_bytes())
         self.run = digest.hexdigest()

@@ -74,6 +74,19 @@ def test_an_interrupted_run_resumes_to_the_same_weights(root, corpus, tmp_path, 
     assert "interrupted from step 3" in capsys.readouterr().out
 
 
+def test_new_bundled_weights_start_a_run_again(root, corpus, tmp_path, monkeypatch, capsys):
+    name = "ja_reorder_comma"
+    overrides = {
+        "paths.corpus": str(corpus),
+        "training.max_steps": 2,
+        f"initialize.components.{name}.weights": "bundled",
+    }
+    loop.train(root / "configs/reorder.cfg", tmp_path, overrides)
+    monkeypatch.setattr("spacy_ja_pas.nn.pipe.BUNDLED", tmp_path / "model")
+    loop.train(root / "configs/reorder.cfg", tmp_path, overrides)
+    assert "starting again" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(("name", "figure"), [("ja_pas_context", "pas_f"), ("ja_reorder_comma", "reorder_sentence")])
 def test_overfits_then_saves_and_loads(corpus, tmp_path, name, figure):
     fix_random_seed(0)
