@@ -72,7 +72,7 @@ class StateClassifier(ReorderNetwork):
     def _read(self, rows: list[list[int]]) -> Tensor:
         """[rows, width]: the vectors of [CLS]. Where the encoder has segments, the stack is the first."""
         batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self.boundary.weight.device)
-        if "token_type_ids" in self.tokenizer.model_input_names:
+        if getattr(self.pretrained.module.config, "type_vocab_size", 0) > 1:
             is_separator = (batch["input_ids"] == self.tokenizer.sep_token_id).long()
             batch["token_type_ids"] = (is_separator.cumsum(1) - is_separator).clamp(max=1)
         return self.pretrained.module(**batch).last_hidden_state[:, 0]

@@ -30,8 +30,11 @@ _ARGUMENTS = {
     "--encoder --gpu-id",
     "tabulate-papers": "corpus output split sentences metrics",
 }
-_PATHS = {"archives", "config", "configs", "corpus", "metrics", "output", "pipeline"}
-_NUMBERS = {"characters", "frozen_layers", "jobs", "pas_steps", "reorder_steps", "seeds", "sentences", "--gpu-id"}
+_TYPES = {
+    Path: "archives config configs corpus metrics output pipeline",
+    int: "characters frozen_layers jobs pas_steps reorder_steps seeds sentences --gpu-id",
+    float: "reorder_rate",
+}
 
 
 def main() -> None:
@@ -40,7 +43,7 @@ def main() -> None:
     for name, arguments in _ARGUMENTS.items():
         command = commands.add_parser(name, allow_abbrev=False)
         for argument in arguments.split():
-            kind = Path if argument in _PATHS else int if argument in _NUMBERS else str
+            kind = next((kind for kind, names in _TYPES.items() if argument in names.split()), str)
             command.add_argument(argument, type=kind, default=-1 if kind is int else "")
     options, overrides = parser.parse_known_args()
     if overrides and options.command != "fit":
@@ -79,7 +82,7 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
             bundle(options.pipeline)
         case "fit-papers":
             rates = [float(rate) for rate in options.rates.split(",")]
-            second_paper = float(options.reorder_rate), options.reorder_steps, options.frozen_layers
+            second_paper = options.reorder_rate, options.reorder_steps, options.frozen_layers
             budget = Budget(rates, options.seeds, options.pas_steps, *second_paper)
             paths = options.configs, options.corpus, options.output
             train_papers(*paths, budget, options.encoder, options.jobs, options.gpu_id)

@@ -97,6 +97,13 @@ def test_the_state_is_read_as_in_the_papers_figure(state_classifier):
     assert "".join(tokens).replace("##", "") == "[CLS]猫は、[SEP]魚を[SEP]食べた。[SEP]"
 
 
+def test_the_stack_is_the_encoders_first_segment(state_classifier):
+    network, inputs = state_classifier.get_pipe("ja_reorder_comma").network, {}
+    network.pretrained.module.register_forward_pre_hook(lambda _, __, named: inputs.update(named), with_kwargs=True)
+    network.classify([(["魚を", "食べた"], State(2).apply(Action.SHIFT))])
+    assert inputs["token_type_ids"].tolist() == [[0] * 4 + [1] * 5]
+
+
 def test_an_untrained_state_classifier_loses_no_text(state_classifier, hard):
     for text in ("", "雨", hard, "母は「行く、と」言って、" * 12 + "寝た。"):
         assert sorted(state_classifier(text)._.refined_text.replace("、", "")) == sorted(text.replace("、", ""))
