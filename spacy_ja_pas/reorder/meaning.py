@@ -22,7 +22,7 @@ _LIMITERS = set("だけ しか のみ ばかり さえ こそ".split())
 # These may modify the very next phrase: すぐ南, ほとんどすべて, 少なくとも私は.
 _FOCUSING = re.compile(
     "すぐ|ほとんど|殆ど|ほぼ|少なくとも|必ずしも|ただ|主に|おもに|特に|とくに|より|もっと|最も|やや|ごく|およそ|たった|まさに|他に|ほかに"
-    "|さらに|更に|とても|逆に|比較的|かなり|非常に|極めて|きわめて|わずか|概ね|おおむね"
+    "|遅く[とて]も|早く[とて]も|さらに|更に|とても|逆に|比較的|かなり|非常に|極めて|きわめて|わずか|概ね|おおむね"
 )
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
 _DATE = re.compile(r"[\d一二三四五六七八九十元][年月日時]")
@@ -160,7 +160,11 @@ def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling
 
 
 def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    """1つ1つ, 今なお and 契機となる can each look like two phrases."""
+    """1つ1つ, 今なお, 少数ではある, 可能という and 契機となる can each look like two phrases."""
+    if analysis.words(analysis.starts[first.at])[0].pos == "助詞":
+        return True
+    if second.text.endswith("では") and analysis.words(second.at + 1)[0].norm in ("有る", "無い"):
+        return True
     if not analysis.comma(first.at) and comma_may_split_a_noun(analysis, first.at):
         return True
     for before in (second.at - 1, second.at):
@@ -224,6 +228,8 @@ def _shares_an_argument(analysis: Analysis, first: _Sibling, second: _Sibling) -
     if first.particles == ["が"] and not first.is_verbal and not analysis.comma(first.at):
         is_reported = any(word.text == "いう" for word in analysis.subtree_words(second.at))
         return second.has_verb or is_reported or analysis.text(first.at + 1).endswith(("な", "い"))
+    if first.particles == ["を"] and second.particles == ["は"] and _predicates_in(analysis, second.at):
+        return True  # 炭を芯に含む筆は多くある
     return first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"])
 
 
