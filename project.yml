@@ -42,6 +42,7 @@ vars:
   paper_reorder_rate: 0.00001
   paper_reorder_steps: 0
   paper_frozen_layers: 0
+  paper_mixed_precision: 0
   paper_sentences: 0
   paper_jobs: 1
 
@@ -167,7 +168,7 @@ commands:
       - >-
         python -m spacy_ja_pas.training fit-papers configs '${vars.corpus}' '${vars.output}/papers'
         ${vars.paper_rates} ${vars.paper_seeds} ${vars.paper_pas_steps} ${vars.paper_reorder_rate}
-        ${vars.paper_reorder_steps} ${vars.paper_frozen_layers} ${vars.paper_jobs}
+        ${vars.paper_reorder_steps} ${vars.paper_frozen_layers} ${vars.paper_mixed_precision} ${vars.paper_jobs}
         --encoder '${vars.encoder}' --gpu-id ${vars.gpu_id}
 
   - name: tabulate-papers

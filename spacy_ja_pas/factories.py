@@ -103,10 +103,12 @@ def build_context_gru(encoder: Any, width: int = 256, depth: int = 8, attention_
 
 
 @registry.architectures("spacy_ja_pas.StateClassifier.v1")
-def build_state_classifier(encoder: Any, hidden: int, name: str, frozen_layers: int = 0) -> Any:
+def build_state_classifier(
+    encoder: Any, hidden: int, name: str, frozen_layers: int = 0, mixed_precision: bool = False
+) -> Any:
     from .reorder.state_classifier import StateClassifier
 
-    return StateClassifier(encoder, hidden, name, frozen_layers)
+    return StateClassifier(encoder, hidden, name, frozen_layers, mixed_precision)
 
 
 @registry.readers("spacy_ja_pas.ScrambledStates.v1")

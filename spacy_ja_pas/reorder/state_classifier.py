@@ -55,8 +55,9 @@ class _Derivation:
 class StateClassifier(ReorderNetwork):
     """The paper is given its bunsetsu. Here `encoder` finds them, and no vector of its reaches the transformer."""
 
-    def __init__(self, encoder: Encoder, hidden: int, name: str, frozen_layers: int) -> None:
+    def __init__(self, encoder: Encoder, hidden: int, name: str, frozen_layers: int, mixed_precision: bool) -> None:
         super().__init__(encoder, hidden)
+        self.mixed_precision = mixed_precision
         self.tokenizer, transformer = load_transformer(name, frozen_layers)
         self.pretrained = Pretrained(transformer, rate_scale=1.0)
         width = transformer.config.hidden_size
@@ -66,7 +67,8 @@ class StateClassifier(ReorderNetwork):
         """[states, actions]: logits."""
         rows = [self.pieces(*state) for state in states]
         groups = list(similar_lengths([len(row) for row in rows], MOST_PADDING))
-        vectors = torch.cat([self._read([rows[at] for at in group]) for group in groups])
+        with torch.autocast(self.boundary.weight.device.type, torch.bfloat16, self.mixed_precision and self.training):
+            vectors = torch.cat([self._read([rows[at] for at in group]) for group in groups]).float()
         return self.actions(vectors[torch.tensor([at for group in groups for at in group]).argsort()])
 
     def _read(self, rows: list[list[int]]) -> Tensor:

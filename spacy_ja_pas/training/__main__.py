@@ -26,13 +26,13 @@ _ARGUMENTS = {
     "assemble": "output",
     "evaluate": "pipeline corpus split metrics",
     "bundle": "pipeline",
-    "fit-papers": "configs corpus output rates seeds pas_steps reorder_rate reorder_steps frozen_layers jobs "
-    "--encoder --gpu-id",
+    "fit-papers": "configs corpus output rates seeds pas_steps reorder_rate reorder_steps frozen_layers "
+    "mixed_precision jobs --encoder --gpu-id",
     "tabulate-papers": "corpus output split sentences metrics",
 }
 _TYPES = {
     Path: "archives config configs corpus metrics output pipeline",
-    int: "characters frozen_layers jobs pas_steps reorder_steps seeds sentences --gpu-id",
+    int: "characters frozen_layers jobs mixed_precision pas_steps reorder_steps seeds sentences --gpu-id",
     float: "reorder_rate",
 }
 
@@ -83,7 +83,7 @@ def _run(options: argparse.Namespace, overrides: list[str]) -> None:
         case "fit-papers":
             rates = [float(rate) for rate in options.rates.split(",")]
             second_paper = options.reorder_rate, options.reorder_steps, options.frozen_layers
-            budget = Budget(rates, options.seeds, options.pas_steps, *second_paper)
+            budget = Budget(rates, options.seeds, options.pas_steps, *second_paper, bool(options.mixed_precision))
             paths = options.configs, options.corpus, options.output
             train_papers(*paths, budget, options.encoder, options.jobs, options.gpu_id)
         case "tabulate-papers":

@@ -29,6 +29,7 @@ class Budget:
     reorder_rate: float
     reorder_steps: int
     frozen_layers: int
+    mixed_precision: bool
 
 
 def train_papers(
@@ -55,6 +56,7 @@ def train_papers(
     settings = {
         "paths.corpus": str(corpus),
         "components.ja_reorder_comma.model.frozen_layers": budget.frozen_layers,
+        "components.ja_reorder_comma.model.mixed_precision": budget.mixed_precision,
         "training.optimizer.learn_rate": budget.reorder_rate,
         "training.max_steps": budget.reorder_steps,
     }

@@ -104,6 +104,17 @@ def test_the_stack_is_the_encoders_first_segment(state_classifier):
     assert inputs["token_type_ids"].tolist() == [[0] * 4 + [1] * 5]
 
 
+def test_mixed_precision_is_for_training_only(state_classifier):
+    network, states = state_classifier.get_pipe("ja_reorder_comma").network, [(["魚を", "食べた"], State(2))]
+    exact = network.classify(states)
+    network.mixed_precision = True
+    assert network.classify(states).equal(exact)
+    network.train()
+    network.pretrained.eval()  # so that no dropout makes the difference
+    rounded = network.classify(states)
+    assert not rounded.equal(exact) and rounded.allclose(exact, atol=0.05)
+
+
 def test_an_untrained_state_classifier_loses_no_text(state_classifier, hard):
     for text in ("", "雨", hard, "母は「行く、と」言って、" * 12 + "寝た。"):
         assert sorted(state_classifier(text)._.refined_text.replace("、", "")) == sorted(text.replace("、", ""))
@@ -144,7 +155,7 @@ def test_intervals_hold_the_value_and_differences_are_paired():
 def test_the_grid_and_its_tables(root, corpus, make_bert, tmp_path):
     configs = shutil.copytree(root / "configs", tmp_path / "configs")
     load_config(configs / "pas_paper.cfg", SMALL_GRU).to_disk(configs / "pas_paper.cfg", interpolate=False)
-    train_papers(configs, corpus, tmp_path / "runs", Budget([0.001], 1, 2, 0.001, 2, 0), str(make_bert()), 1, -1)
+    train_papers(configs, corpus, tmp_path / "runs", Budget([0.001], 1, 2, 0.001, 2, 0, False), str(make_bert()), 1, -1)
     write_tables(corpus, tmp_path / "runs", "dev", 3, tmp_path / "tables.md")
     rows = [line.split(" | ") for line in (tmp_path / "tables.md").read_text("utf-8").splitlines()]
     labels = [f"| {model}, {context} previous" for model in ("BASE", "ATTN") for context in range(3)]
