@@ -27,6 +27,7 @@ _FOCUSING = re.compile(
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
 _DATE = re.compile(r"[\d一二三四五六七八九十元][年月日時]")
 _AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時]に?$")
+_CONDITION = re.compile("(?:時|とき|場合|頃|ころ|際)[にはも]*$")
 _NAME_AND_SUFFIX = re.compile("[ァ-ー]{2}[一-鿿]$")  # マリーン朝 is no morning
 _COMPOUND_PARTICLE = re.compile(
     "(?:して|ついて|おいて|おける|よって|より|よる|対し|関し|とって|いう|いった|わたって|ともに|共に)"
@@ -160,7 +161,7 @@ def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling
 
 
 def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    """1つ1つ, 今なお, 少数ではある, 可能という and 契機となる can each look like two phrases."""
+    """1つ1つ, 今なお, 今後1年, 少数ではある, 可能という and 契機となる can each look like two phrases."""
     if analysis.words(analysis.starts[first.at])[0].pos == "助詞":
         return True
     if second.text.endswith("では") and analysis.words(second.at + 1)[0].norm in ("有る", "無い"):
@@ -169,7 +170,10 @@ def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling)
         return True
     for before in (second.at - 1, second.at):
         is_joined = analysis.last_word(before).is_nominal and not analysis.comma(before)
-        if is_joined and analysis.words(before + 1)[0].pos in ("副詞", "接続詞"):
+        following = analysis.words(before + 1)[0]
+        if is_joined and (following.pos in ("副詞", "接続詞") or _DATE.match(analysis.text(before + 1))):
+            return True
+        if analysis.last_word(before).text == "より" and following.text == "なお":
             return True
     return second.particles[-1:] == ["と"] and not second.is_verbal and analysis.heads[second.at] == second.at + 1
 
@@ -203,8 +207,11 @@ def _conjunction_joins_phrases(analysis: Analysis, first: _Sibling, second: _Sib
 def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """AをBに、CをDに渡す, and 完成後 for 完成した後: phrases that belong to a verb that is not there."""
     head = analysis.heads[first.at]
-    dependents = (at for at in range(analysis.starts[head], head) if analysis.heads[at] == head)
+    dependents = [at for at in range(analysis.starts[head], head) if analysis.heads[at] == head]
     if sum(analysis.last_word(at).text == "を" for at in dependents) > 1:
+        return True
+    has_second_goal = any("に" in _Sibling.of(analysis, at).particles for at in dependents if at > second.at)
+    if first.particles == ["に"] and analysis.comma(first.at) and has_second_goal:
         return True
     for sibling in (first, second):
         objects = sum(word.text == "を" for word in analysis.subtree_words(sibling.at)[:-1])
@@ -222,12 +229,13 @@ def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -
 
 
 def _shares_an_argument(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
-    """本を買って読む, 記事が承認を受けたら載る and 描写が印象的な曲, unless the clause has its own."""
+    """本を買って読む, 記事が承認を受けたら載る, 描写が印象的な曲 and 店が休みの時, unless the clause has its own."""
     if _has_its_own(analysis, first, second):
         return False
     if first.particles == ["が"] and not first.is_verbal and not analysis.comma(first.at):
         is_reported = any(word.text == "いう" for word in analysis.subtree_words(second.at))
-        return second.has_verb or is_reported or analysis.text(first.at + 1).endswith(("な", "い"))
+        is_condition = bool(_CONDITION.match(second.text)) and analysis.text(second.at - 1).endswith("の")
+        return second.has_verb or is_reported or is_condition or analysis.text(first.at + 1).endswith(("な", "い"))
     if first.particles == ["を"] and second.particles == ["は"] and _predicates_in(analysis, second.at):
         return True  # 炭を芯に含む筆は多くある
     return first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"])
