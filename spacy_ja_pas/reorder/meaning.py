@@ -14,7 +14,7 @@ _COORDINATORS = set("や か とか たり だり やら 及び 又は 並びに
 _OPENING = re.compile(
     "また|なお|さらに|更に|一方|他方|ただ|でも|では|だが|だから|ですが|ですから|つまり|例えば|たとえば|まず|次に|最後に|特に|実は"
     "|逆に|反対に|ちなみに|因みに|むしろ|もちろん|やはり|加えて|よって|従って|したがって|すると|そ[のれこうし]"
-    "|この(?:ため|結果|よう)|これ[にで]"
+    "|この(?:ため|結果|よう)|これ[にで]|第[一二三四五\\d]に"
 )
 _PRONOUNS = set("彼 彼女 自分 自身 自ら 同".split())
 _DEMONSTRATIVES = set("其の 其れ 其処 其方 其々 各々".split())
@@ -23,10 +23,11 @@ _LIMITERS = set("だけ しか のみ ばかり さえ こそ".split())
 _FOCUSING = re.compile(
     "すぐ|ほとんど|殆ど|ほぼ|少なくとも|必ずしも|ただ|主に|おもに|特に|とくに|より|もっと|最も|やや|ごく|およそ|たった|まさに|他に|ほかに"
     "|遅く[とて]も|早く[とて]も|さらに|更に|とても|逆に|比較的|かなり|非常に|極めて|きわめて|わずか|概ね|おおむね"
+    "|一番|いちばん|少し|すこし"
 )
 _TIME = re.compile(r"(?:[年月日時朝夜頃]|年[度代間]|時代|世紀|ころ|ごろ|[以前直][前後降来])(?:に|には|は|から)?$")
 _DATE = re.compile(r"[\d一二三四五六七八九十元][年月日時]")
-_AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時]に?$")
+_AFTER_AN_EVENT = re.compile("[一-鿿]{2}[後前中時][にの]?$")
 _CONDITION = re.compile("(?:時|とき|場合|頃|ころ|際)[にはも]*$")
 _NAME_AND_SUFFIX = re.compile("[ァ-ー]{2}[一-鿿]$")  # マリーン朝 is no morning
 _COMPOUND_PARTICLE = re.compile(
@@ -220,7 +221,7 @@ def _a_verb_is_left_out(analysis: Analysis, first: _Sibling, second: _Sibling) -
             return True
     if first.particles == ["を"] and analysis.traits[head][Trait.VERBAL] < 0.5 and head < len(analysis) - 1:
         return True
-    if first.particles == ["を"] and _AFTER_AN_EVENT.search(second.text):
+    if first.particles == ["を"] and any(map(_AFTER_AN_EVENT.search, (second.text, analysis.text(first.at + 1)))):
         return True
     last = second.words[-1]
     if len(second.words) > 1 and "サ変" in second.words[-2].tag and last.text in "後前中時":
@@ -236,6 +237,9 @@ def _shares_an_argument(analysis: Analysis, first: _Sibling, second: _Sibling) -
         is_reported = any(word.text == "いう" for word in analysis.subtree_words(second.at))
         is_condition = bool(_CONDITION.match(second.text)) and analysis.text(second.at - 1).endswith("の")
         return second.has_verb or is_reported or is_condition or analysis.text(first.at + 1).endswith(("な", "い"))
+    if first.particles == ["は"] and second.is_verbal and second.particles == ["が"]:
+        inside = (analysis.last_word(at).text for at in range(analysis.starts[second.at], second.at))
+        return not {"が", "は", "も"} & set(inside)  # 作者は僧と言われるが不明だ
     if first.particles == ["を"] and second.particles == ["は"] and _predicates_in(analysis, second.at):
         return True  # 炭を芯に含む筆は多くある
     return first.particles in (["を"], ["に"]) and second.has_verb and second.particles in (["て"], ["で"])
@@ -264,7 +268,12 @@ def _a_neighbour_may_belong_to_one(analysis: Analysis, first: _Sibling, second: 
     is_adverbial = last.tag.endswith("副詞可能") and not _NAME_AND_SUFFIX.search(analysis.text(before))
     is_listed = last.is_nominal and not is_adverbial and not _DATE.search(analysis.text(before))
     opens_range = last.text == "から" and bool({"へ", "まで"} & set(first.particles))
-    modifies = last.text in ("の", *_EXTENTS) and not analysis.comma(before)
+    is_its_subject = last.text == "が" and first.words[0].pos == "形容詞" and first.text.endswith("い")
+    is_its_object = last.text == "を" and bool(_AFTER_AN_EVENT.search(analysis.text(before + 1)))
+    is_its_degree = bool(_FOCUSING.fullmatch(analysis.text(before))) and analysis.text(before + 1).endswith("の")
+    modifies = (
+        last.text in ("の", *_EXTENTS) or is_its_subject or is_its_object or is_its_degree
+    ) and not analysis.comma(before)
     return opens_range or modifies or (is_listed and not _is_predicate(analysis, before))
 
 
