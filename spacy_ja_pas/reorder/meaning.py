@@ -163,8 +163,9 @@ def _focuses_its_neighbour(analysis: Analysis, first: _Sibling, second: _Sibling
 
 def _parts_one_expression(analysis: Analysis, first: _Sibling, second: _Sibling) -> bool:
     """1つ1つ, 今なお, 今後1年, 少数ではある, 可能という and 契機となる can each look like two phrases."""
-    if analysis.words(analysis.starts[first.at])[0].pos == "助詞":
-        return True
+    for sibling in (first, second):
+        if analysis.words(analysis.starts[sibling.at])[0].pos == "助詞" or all(w.is_symbol for w in sibling.words):
+            return True
     if second.text.endswith("では") and analysis.words(second.at + 1)[0].norm in ("有る", "無い"):
         return True
     if not analysis.comma(first.at) and comma_may_split_a_noun(analysis, first.at):
