@@ -91,11 +91,13 @@ def test_new_bundled_weights_start_a_run_again(root, corpus, tmp_path, monkeypat
 def test_overfits_then_saves_and_loads(corpus, tmp_path, name, figure):
     fix_random_seed(0)
     nlp = spacy.blank("ja")
-    nlp.add_pipe(name, config={"model": {"hidden": 32, "encoder": {"width": 64}}}).initialize(weights="random")
+    config = {"model": {"hidden": 32, "encoder": {"width": 64}}}
     golds = read_documents(corpus / "documents/dev")
     if name == "ja_reorder_comma":
+        config["mode"] = "rewrite"  # `careful` parses its result again, in an order that this model has not seen
         sentences = [next(written_sentences(*document)) for document in golds]
         golds = [s.arranged(s.shuffled(random.Random(0)), [False] * len(s.texts)) for s in sentences]
+    nlp.add_pipe(name, config=config).initialize(weights="random")
     examples = [Example(nlp.make_doc(text), gold.attach(nlp.make_doc(text))) for text, gold in golds]
     assert nlp.evaluate(examples)[figure] < 0.5
     optimizer = Adam(0.005)
