@@ -67,6 +67,7 @@ def build_transformer_encoder(
     dropped_layers: int = 0,
     rate_scale: float = 0.03,
     passage_characters: int = 0,
+    adapter_rank: int = 0,
 ) -> Any:
     from .nn.transformer import TransformerEncoder
 
@@ -78,6 +79,7 @@ def build_transformer_encoder(
         dropped_layers=dropped_layers,
         rate_scale=rate_scale,
         passage_characters=passage_characters,
+        adapter_rank=adapter_rank,
     )
 
 

@@ -6,10 +6,14 @@ from typing import Any, NamedTuple
 import numpy
 from spacy.tokens import Doc
 
-CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "カラ", "ヨリ", "ヘ", "マデ", "時間")
+SIMPLE_CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "カラ", "ヨリ", "ヘ", "マデ", "時間")
+COMPOUND_CASES = ("ニヨッテ", "ニツイテ", "ニカンシテ", "ニタイシテ", "ニオイテ", "ニトッテ", "トシテ", "マデニ")
+CASES = SIMPLE_CASES + COMPOUND_CASES
+COREFERENCE, BRIDGING = NOUN_RELATIONS = ("=", "ノ")
+RELATIONS = CASES + NOUN_RELATIONS
 EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
 LESSON_SCALE = 24
-_FORMATS = {"ja_pas_annotation": 2, "ja_pas_arrangement": 1, "ja_pas_lesson": 1}
+_FORMATS = {"ja_pas_annotation": 3, "ja_pas_arrangement": 1, "ja_pas_lesson": 2}
 
 Referent = int | str  # an index into the phrases, or an exophor
 
@@ -49,6 +53,7 @@ class Annotation(NamedTuple):
     slots: list[Slot]
     trees: list[list[Bunsetsu]]
     cases: str = "surface"  # or "active": those of the active voice
+    relations: int = len(SIMPLE_CASES)  # how many of RELATIONS it marks; formats 1 and 2 mark the simple cases
 
     def attach(self, doc: Doc) -> Doc:
         return _store(doc, "ja_pas_annotation", self)
@@ -71,6 +76,7 @@ class Lesson(NamedTuple):
     arcs: numpy.ndarray  # rows of word, head, chance
     answers: numpy.ndarray  # rows of predicate, argument, case, kind of answer, chance
     vectors: numpy.ndarray  # [words, width]: part of its encoder's output, times LESSON_SCALE, in bytes
+    relations: int = len(SIMPLE_CASES)  # as in Annotation
 
     def attach(self, doc: Doc) -> Doc:
         return _store(doc, "ja_pas_lesson", self)

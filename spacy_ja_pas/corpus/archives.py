@@ -21,7 +21,10 @@ class Corpus:
     name: str
     repository: str
     commit: str
-    split_folder: str
+    split_folder: str = "id"
+    owner: str = "ku-nlp"
+    knp_folder: str = "knp"
+    dev_name: str = "dev"
 
     def archive_in(self, folder: Path) -> Path:
         return folder / f"{self.repository}.tar.gz"
@@ -29,16 +32,24 @@ class Corpus:
 
 CORPORA = (
     Corpus("kwdlc", "KWDLC", "c6ae49d29eca4e1134c6676d682adf5ed6a25f5a", "id/split_for_pas"),
-    Corpus("wac", "WikipediaAnnotatedCorpus", "7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570", "id"),
+    Corpus("wac", "WikipediaAnnotatedCorpus", "7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570"),
+    Corpus(
+        "jcre3",
+        "J-CRe3",
+        "c3b0394eae86469adebe78b53749c05542803fa2",
+        owner="riken-grp",
+        knp_folder="textual_annotations",
+        dev_name="valid",
+    ),
 )
 
 
-def fetch(corpus: Corpus, folder: Path, origin: str = "https://github.com/ku-nlp") -> None:
+def fetch(corpus: Corpus, folder: Path, origin: str = "https://github.com") -> None:
     """Download the archive unless it is there. It takes its name only once it has been read through."""
     archive = corpus.archive_in(folder)
     if archive.exists():
         return
-    url = f"{origin}/{corpus.repository}/archive/{corpus.commit}.tar.gz"
+    url = f"{origin}/{corpus.owner}/{corpus.repository}/archive/{corpus.commit}.tar.gz"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
@@ -54,19 +65,20 @@ def fetch(corpus: Corpus, folder: Path, origin: str = "https://github.com/ku-nlp
 def read_archive(corpus: Corpus, archive: Path) -> dict[str, dict[str, bytes]]:
     """For each split, the KNP files by name."""
     root = f"{corpus.repository}-{corpus.commit}"
+    wanted = f"{root}/{corpus.knp_folder}/", f"{root}/id/"
     files = {}
     try:
         # Unpacked whole, since tarfile stops short of gzip's checksum.
         with tarfile.open(fileobj=io.BytesIO(gzip.decompress(archive.read_bytes()))) as members:
             for member in members:
-                if member.name.startswith((f"{root}/knp/", f"{root}/id/")) and (file := members.extractfile(member)):
+                if member.name.startswith(wanted) and (file := members.extractfile(member)):
                     files[member.name] = file.read()
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
         raise CorpusError(f"{archive} is damaged ({error}); delete it to download it again") from error
     documents = {Path(name).stem: name for name in files if name.endswith(".knp")}
     splits = {}
     for split in SPLITS:
-        listing = files.get(f"{root}/{corpus.split_folder}/{split}.id")
+        listing = files.get(f"{root}/{corpus.split_folder}/{corpus.dev_name if split == 'dev' else split}.id")
         if listing is None:
             raise CorpusError(f"{archive} is not {corpus.repository} at commit {corpus.commit}")
         names = [documents[key] for key in listing.decode().split() if key in documents]

@@ -10,10 +10,11 @@ import rhoknp
 from rhoknp.cohesion import Argument, EndophoraArgument, ExophoraArgument
 from rhoknp.props import DepType
 
-from ..gold import CASES, EXOPHORS, Annotation, Bunsetsu, Phrase, Referent, Slot
+from ..gold import BRIDGING, CASES, COREFERENCE, EXOPHORS, RELATIONS, Annotation, Bunsetsu, Phrase, Referent, Slot
 
 _PARENTHETICAL = re.compile(r"括弧始:(\S+) 括弧終:(\S+) 括弧位置:(\d+)")
 _NUMBERED = re.compile(r"^([*+]) \d+ (?=-?\d+[DPAI])")
+_ALSO_ACCEPTED = {"ガ": ("判ガ",), BRIDGING: ("ノ？",)}
 _LINE = re.compile(r"#.*|EOS|[*+] (?:\d+ )?-?\d+[DPAI](?: .*)?")
 
 
@@ -163,17 +164,23 @@ def _annotate(document: rhoknp.Document, parentheticals: bool) -> tuple[str, Ann
             elif isinstance(argument, ExophoraArgument) and argument.exophora_referent.type.value in EXOPHORS:
                 yield argument.exophora_referent.type.value
 
+    def earlier_mentions(own: int, phrase: rhoknp.BasePhrase, loosely: bool) -> tuple[int, ...]:
+        found = (index.get(other.global_index, own) for other in phrase.get_coreferents(include_nonidentical=loosely))
+        return tuple(sorted(other for other in found if other < own))
+
     slots = []
     for own, (phrase, *_) in enumerate(placed):
-        for case in CASES if phrase.rel_tags else ():
+        if mentions := earlier_mentions(own, phrase, True):
+            slots.append(Slot(own, COREFERENCE, earlier_mentions(own, phrase, False), mentions))
+        for case in (*CASES, BRIDGING) if phrase.rel_tags else ():
             # In this order: asking rhoknp for non-identical arguments adds them to the strict ones.
             gold = list(referents(own, phrase.pas.get_arguments(case, relax=False)))
             accepted = list(gold)
-            for label in (case, "判ガ") if case == "ガ" else (case,):
+            for label in (case, *_ALSO_ACCEPTED.get(case, ())):
                 accepted += referents(own, phrase.pas.get_arguments(label, include_nonidentical=True))
             if accepted:
                 slots.append(Slot(own, case, tuple(dict.fromkeys(gold)), tuple(dict.fromkeys(accepted))))
-    return text, Annotation(phrases, slots, trees)
+    return text, Annotation(phrases, slots, trees, relations=len(RELATIONS))
 
 
 def _is_verbal(phrase: rhoknp.BasePhrase) -> bool:

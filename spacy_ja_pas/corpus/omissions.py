@@ -15,16 +15,30 @@ Document = tuple[str, Annotation]
 _CLAUSE_END = re.compile("(?:(?<=[っしいきえけげせねべめれ見出])て|(?<=ん)で|(?<=[一-鿿]{2}し)|(?<=され))、$")
 _SURNAMES = ["佐藤", "鈴木", "高橋", "渡辺", "山本", "小林", "加藤", "吉田", "松本", "井上", "木村", "清水"]
 _GIVEN_NAMES = "健太 一郎 次郎 翔太 美咲 花子 陽子 直子 トム マリア".split()
-_PEOPLE = _GIVEN_NAMES + "彼 彼女 父 姉 妻 夫 娘 叔父 友人 少年 少女 店長 部長 先輩 女性 学生".split()
+_PEOPLE = _GIVEN_NAMES + "彼 彼女 父 姉 妻 夫 娘 叔父 友人 少年 少女 店長 部長 先輩 女性 学生 甲 乙".split()
+_PARTIES = (
+    re.compile("(?:当社|弊社|当店|当サイト|当院|当方|私ども|私たち|私達|我々)(?=[はがのにへでも])"),
+    re.compile("(?:お客様|お客さま|ユーザー?|会員|利用者|あなた|皆様)(?=[はがのにへをも]|から)"),
+)
 
 
 def vary(document: Document, rate: float, rng: random.Random) -> Document:
     """Each variation is tried with probability `rate`."""
     # The last leaves the phrases out of text order, on which the others rely.
-    for variation in (drop_repeated_argument, split_at_clause, name_the_author):
+    for variation in (name_the_parties, drop_repeated_argument, split_at_clause, name_the_author):
         if rng.random() < rate:
             document = variation(*document, rng)
     return document
+
+
+def name_the_parties(text: str, annotation: Annotation, rng: random.Random) -> Document:
+    """当社はお客様に通知します。 → 甲は乙に通知します。, as a contract would have it."""
+    phrases = annotation.phrases
+    for party, name in zip(_PARTIES, rng.sample("甲乙", 2), strict=True):
+        for number in range(len(phrases)):
+            if found := party.match(text, phrases[number].start, phrases[number].end):
+                text, phrases = _spliced(text, phrases, *found.span(), name)
+    return text, annotation._replace(phrases=phrases, trees=[])
 
 
 def split_at_clause(text: str, annotation: Annotation, rng: random.Random) -> Document:
@@ -48,7 +62,7 @@ def split_at_clause(text: str, annotation: Annotation, rng: random.Random) -> Do
     for number, phrase in enumerate(phrases[: clause + 1]):
         if phrase.parent > clause:
             phrases[number] = phrase._replace(parent=-1 if number == clause else clause)
-    return text, Annotation(phrases, slots, [], annotation.cases)
+    return text, annotation._replace(phrases=phrases, slots=slots, trees=[])
 
 
 def drop_repeated_argument(text: str, annotation: Annotation, rng: random.Random) -> Document:
@@ -77,7 +91,7 @@ def drop_repeated_argument(text: str, annotation: Annotation, rng: random.Random
     start, end = phrases[first].start, phrases[last].end
     slots = [slot._replace(gold=without(slot.gold), accepted=without(slot.accepted)) for slot in slots]
     # The model skips spaces, so no offset changes.
-    return text[:start] + " " * (end - start) + text[end:], Annotation(phrases, slots, [], annotation.cases)
+    return text[:start] + " " * (end - start) + text[end:], annotation._replace(phrases=phrases, slots=slots, trees=[])
 
 
 def name_the_author(text: str, annotation: Annotation, rng: random.Random) -> Document:
@@ -103,7 +117,7 @@ def name_the_author(text: str, annotation: Annotation, rng: random.Random) -> Do
         return tuple(len(phrases) - 1 if referent == "著者" else referent for referent in referents)
 
     slots = [slot._replace(gold=named(slot.gold), accepted=named(slot.accepted)) for slot in slots]
-    return text, Annotation(phrases, slots, [], annotation.cases)
+    return text, annotation._replace(phrases=phrases, slots=slots, trees=[])
 
 
 def _spliced(text: str, phrases: list[Phrase], start: int, end: int, new: str) -> tuple[str, list[Phrase]]:

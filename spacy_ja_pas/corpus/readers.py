@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 
 from ..gold import Annotation, Arrangement, Lesson, lesson_or_annotation
 from ..storage import text_of
+from .chains import Chains
 from .knp import CorpusError
 from .omissions import vary
 from .scramble import WrittenSentence, training_pair, written_sentences
@@ -79,7 +80,15 @@ class DocumentReader(_Reader[tuple[str, Annotation | Lesson]]):
 
     def varied(self, item: tuple[str, Annotation | Lesson], rng: random.Random) -> tuple[str, Annotation | Lesson]:
         text, gold = item
-        return vary((text, gold), self.variation_rate, rng) if isinstance(gold, Annotation) else item
+        if isinstance(gold, Lesson):
+            return item
+        if rng.random() < self.variation_rate:
+            text, gold = self.chains.lengthened((text, gold), rng)
+        return vary((text, gold), self.variation_rate, rng)
+
+    @cached_property
+    def chains(self) -> Chains:
+        return Chains((text, gold) for text, gold in self.annotated if isinstance(gold, Annotation))
 
 
 class ScramblingReader(_Reader[WrittenSentence]):

@@ -27,9 +27,10 @@ class Gelu(nn.Module):
 class Pretrained(nn.Module):
     """Marks a part that keeps its weights when training starts from scratch, and learns more slowly."""
 
-    def __init__(self, module: nn.Module, rate_scale: float) -> None:
+    def __init__(self, module: nn.Module, rate_scale: float, *, is_adapted: bool = False) -> None:
         super().__init__()
         self.module = module
+        self.is_adapted = is_adapted  # only its adapters learn, and only they are saved
         self.rate_scale = rate_scale
 
 

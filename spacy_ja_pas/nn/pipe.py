@@ -21,7 +21,7 @@ from .layers import Dropout, Pretrained
 Network = TypeVar("Network", bound=torch.nn.Module)
 
 BUNDLED = Path(__file__).parent.parent / "weights"
-_FORMAT = 1
+_FORMAT = 2
 _META, _WEIGHTS = "meta.json", "model.safetensors"
 _UNSAVED = "for_training."  # a network's part of this name is no use afterwards
 _IMPORTING_PROCESS = os.getpid()
@@ -160,7 +160,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         return self._load({name: Path(path, name).read_bytes() for name in (_META, _WEIGHTS)})
 
     def _files(self) -> dict[str, bytes]:
-        state = self.network.state_dict()
+        state = own_weights(self.network)
         weights = {name: tensor.to("cpu", copy=True) for name, tensor in state.items() if not name.startswith(_UNSAVED)}
         return {
             _META: srsly.json_dumps({"format": _FORMAT, **self.cfg}).encode(),
@@ -169,11 +169,15 @@ class TorchPipe(TrainablePipe, Generic[Network]):
 
     def _load(self, files: dict[str, bytes]) -> Self:
         meta = srsly.json_loads(files[_META])
-        if (version := meta.pop("format")) != _FORMAT:
+        if (version := meta.pop("format")) > _FORMAT:
             raise ValueError(f"'{self.name}' was saved in format {version}; upgrade spacy_ja_pas to read it.")
-        unsaved = {name: tensor for name, tensor in self.model.state_dict().items() if name.startswith(_UNSAVED)}
+        saved = {name for name in own_weights(self.model) if not name.startswith(_UNSAVED)}
+        unsaved = {name: tensor for name, tensor in self.model.state_dict().items() if name not in saved}
+        weights = safetensors.torch.load(files[_WEIGHTS])
         try:
-            self.model.load_state_dict(safetensors.torch.load(files[_WEIGHTS]) | unsaved)
+            if version == 1 and (upgraded := getattr(self.model, "upgraded", None)):
+                weights = upgraded(weights)
+            self.model.load_state_dict(weights | unsaved)
         except RuntimeError as error:
             raise ValueError(
                 f"The weights for '{self.name}' do not fit the model in its config. To train a different model, "
@@ -183,6 +187,15 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         self.cfg = meta
         self._has_weights = True
         return self
+
+
+def own_weights(network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """All but those of a pretrained model that only has adapters added, which is loaded by its name."""
+    adapted = tuple(f"{name}." for name, part in network.named_modules() if getattr(part, "is_adapted", False))
+    state = network.state_dict(keep_vars=True)
+    return {
+        name: tensor.detach() for name, tensor in state.items() if tensor.requires_grad or not name.startswith(adapted)
+    }
 
 
 def _reset(module: torch.nn.Module) -> None:

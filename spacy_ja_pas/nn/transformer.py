@@ -7,6 +7,7 @@ from typing import Any, Self
 import torch
 from spacy_alignments import get_alignments
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
 from ..text.words import Word
@@ -16,6 +17,7 @@ from .layers import Pretrained, take
 
 # A longer sentence is read in windows, so that no window passes 512 pieces at four pieces a character.
 _WINDOW_CHARACTERS = 125
+_MASKED_PIECES = 0.06  # in training, in place of dropout
 MOST_PADDING = 64  # in pieces; about what one more pass through the weights costs
 
 
@@ -33,6 +35,30 @@ def load_transformer(name: str, frozen_layers: int, dropped_layers: int = 0) -> 
     return loaded.tokenizer, model
 
 
+def _adapt(transformer: Any, rank: int) -> None:
+    """Gives low-rank adapters to the layers that are not frozen, and freezes the rest."""
+    from peft import LoraConfig, inject_adapter_in_model  # it takes a second to import
+
+    transformer.pooler = None
+    linear = (name for name, module in transformer.named_modules() if isinstance(module, nn.Linear))
+    targets = [name for name in linear if transformer.get_submodule(name).weight.requires_grad]
+    if _has_bfloat16():
+        transformer.to(torch.bfloat16)
+    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), transformer)
+    for name in targets:
+        layer = transformer.get_submodule(name)
+        # Small steps are lost in bfloat16, so the adapters are kept in float32 and autocast converts them.
+        layer.lora_A.float()
+        layer.lora_B.float()
+        layer.cast_input_dtype_enabled = False
+
+
+def _has_bfloat16() -> bool:
+    if get_torch_default_device().type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 class TransformerEncoder(BiLSTMEncoder):
     """Adds each word's first and last piece to its own features, since pieces often straddle two words."""
 
@@ -46,12 +72,15 @@ class TransformerEncoder(BiLSTMEncoder):
         dropped_layers: int,
         rate_scale: float,
         passage_characters: int,
+        adapter_rank: int,
     ) -> None:
         super().__init__(width, depth)
         self.passage_characters = passage_characters
         self.tokenizer, transformer = load_transformer(name, frozen_layers, dropped_layers)
         transformer.get_input_embeddings().requires_grad_(False)
-        self.pretrained = Pretrained(transformer, rate_scale)
+        if adapter_rank:
+            _adapt(transformer, adapter_rank)
+        self.pretrained = Pretrained(transformer, rate_scale, is_adapted=bool(adapter_rank))
         self.from_pieces = nn.Linear(2 * transformer.config.hidden_size, width, bias=False)
 
     def train(self, mode: bool = True) -> Self:
@@ -75,7 +104,13 @@ class TransformerEncoder(BiLSTMEncoder):
     def _read(self, windows: list[list[tuple[str, str]]], rows: list[list[int]]) -> Iterator[Tensor]:
         """For each window, [words, 2 * hidden]."""
         batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
-        states = self.pretrained.module(**batch.to(self.from_pieces.weight.device)).last_hidden_state
+        transformer, inputs = self.pretrained.module, dict(batch)
+        if self.training and self.tokenizer.mask_token_id is not None:
+            is_masked = torch.rand(batch["input_ids"].shape) < _MASKED_PIECES
+            inputs["input_ids"] = batch["input_ids"].masked_fill(is_masked, self.tokenizer.mask_token_id)
+        device = self.from_pieces.weight.device
+        with torch.autocast(device.type, torch.bfloat16, transformer.dtype == torch.bfloat16):
+            states = transformer(**{name: rows.to(device) for name, rows in inputs.items()}).last_hidden_state.float()
         special = set(self.tokenizer.all_special_tokens)
         for window, ids, state in zip(windows, batch["input_ids"].tolist(), states, strict=True):
             # By text, not by offsets, which tokenizers that segment words first do not give.

@@ -29,7 +29,7 @@ class ContextGRU(PasNetwork):
 
     def label(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> tuple[Tensor, Tensor]:
         """Log-probabilities, [verbal predicates, words, LABELS], and which of the words are in each one's sentence."""
-        memory = [*buffer, *reading.kept()]
+        memory = [*buffer, *reading.kept]
         row_of, tensor = chive.load_vectors().row, reading.counts.new_tensor
         # The sentences end to end, each followed by the separator, so that every pass reads one stretch.
         rows = [[*(row_of(word.norm) for word in kept.sentence.words), self.lemmas.separator] for kept in memory]
@@ -82,7 +82,7 @@ class ContextGRU(PasNetwork):
         table[..., : LABELS - 1].scatter_(1, FIRST_NODE + nodes[:, None], chances[:, None])
         table[:, NO_ARGUMENT] = (1 - table.sum(1)).clamp(min=0)
         buffered = sum(len(kept.vectors) for kept in buffer)
-        return Links(buffered + own, buffered + first, [table.log()])
+        return Links(buffered + own, buffered + first, [table.log()], torch.full_like(table[:, 0], IMPOSSIBLE))
 
 
 class _LemmaEmbedding(nn.Embedding):

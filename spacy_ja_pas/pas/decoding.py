@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 
-from ..gold import CASES, EXOPHORS
+from ..gold import CASES, EXOPHORS, SIMPLE_CASES
 from ..nn.batching import bounded_batches
 from ..text.sentences import Sentence
 from .context import Context, Remembered
@@ -15,7 +15,9 @@ from .phrases import Phrases
 from .predicates import describe
 from .reading import FIRST_NODE, Links, PasNetwork, Reading, Tag
 
-_PARTICLES = dict(zip(CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True))
+_PARTICLES = dict(
+    zip(SIMPLE_CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True)
+)
 _ANSWERS_POOLED = 4
 
 
@@ -52,7 +54,7 @@ def analyse(
         memory = list(batch[0].context.sentences)
         buffer = [remembered.kept for remembered in memory]
         visible = []
-        for item, phrases, kept in zip(batch, _phrases_of(reading), reading.kept(), strict=True):
+        for item, phrases, kept in zip(batch, _phrases_of(reading), reading.kept, strict=True):
             visible.append(len(item.context.sentences))
             memory.append(Remembered(phrases, kept, item.offset))
             item.context.sentences.append(memory[-1])
@@ -191,7 +193,7 @@ def _mentions(
     elif case == "カラ" and phrases.parents[phrases.parents[last]] == own and "から" in phrases.particles(last):
         kind = "overt"  # the corpora hang AからBまで's A on B
     elif phrases.parents[last] == own:
-        kind = "overt" if _PARTICLES[case] in phrases.particles(last) else "dep"
+        kind = "overt" if _PARTICLES.get(case) in phrases.particles(last) else "dep"
     else:
         kind = "dep" if phrases.parents[own] in conjuncts else "intra_zero"
     shift = memory[place].offset - memory[home].offset - origin

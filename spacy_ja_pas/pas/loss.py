@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..gold import LESSON_SCALE, Annotation, Lesson
+from ..gold import CASES, LESSON_SCALE, Annotation, Lesson
 from ..nn.layers import IMPOSSIBLE, take
 from .context_gru import LABELS, ContextGRU
 from .network import PairScorer
@@ -19,13 +19,14 @@ from .targets import Grade, Targets
 _WEIGHT_OF_ANNOTATED_MENTION = 0.25
 _WEIGHT_OF_FIRST_ROUND = 0.3
 _WEIGHT_OF_ARCS = 0.7
+_WEIGHT_OF_NOUNS = 0.7
 _WEIGHT_OF_TEACHER_VECTORS = 12.0
 
 
 def pas_loss(network: PasNetwork, documents: Sequence[tuple[str, Annotation | Lesson]], context: int) -> Tensor | None:
     targets = Targets()
     for text, gold in documents:
-        targets.add(text, list(network.passages(text, context)), gold)
+        targets.add(text, list(network.passages(text, context)), gold, context)
     if not targets.passages:
         return None
     tags = network.tagger.weight.new_tensor(targets.tags)
@@ -55,21 +56,42 @@ def _label_loss(network: ContextGRU, reading: Reading, visible: list[int], targe
 
 @_argument_loss.register
 def _pair_loss(network: PairScorer, reading: Reading, visible: list[int], targets: Targets) -> Tensor:
-    links, tensor = network.link(reading, [], visible), reading.tags.new_tensor
-    node_of = reading.is_node.cumsum(0) - 1
-    taught = node_of.new_tensor(targets.taught_words)
-    is_taught = torch.isin(reading.is_node.nonzero()[links.predicates, 0], taught)
-    loss = tensor(0.0)
-    if not is_taught.all():
-        loss += _gold_losses(links, _table(links, node_of, tensor(targets.answers)))[~is_taught].sum()
-    if is_taught.any():
-        beliefs = _table(links, node_of, tensor(numpy.concatenate(targets.beliefs)))
-        loss += _lesson_losses(links, beliefs, network.temperature)[is_taught].sum()
-    if len(taught):
-        wanted = tensor(numpy.concatenate(targets.teacher_vectors)) / LESSON_SCALE
-        guessed = network.for_training(take(reading.words, taught))[:, : wanted.shape[1]]
-        loss += _WEIGHT_OF_TEACHER_VECTORS * (guessed - wanted).square().mean(1).sum()
+    loss = _link_loss(network.link(reading, [], visible), 0, reading, targets, network.temperature)
+    nouns = network.link_nouns(reading, [], visible)
+    loss = loss + _WEIGHT_OF_NOUNS * _link_loss(nouns, len(CASES), reading, targets, network.temperature)
+    if targets.taught_words:
+        wanted = loss.new_tensor(numpy.concatenate(targets.teacher_vectors)) / LESSON_SCALE
+        guessed = network.for_training(take(reading.words, reading.counts.new_tensor(targets.taught_words)))
+        loss += _WEIGHT_OF_TEACHER_VECTORS * (guessed[:, : wanted.shape[1]] - wanted).square().mean(1).sum()
     return loss
+
+
+def _link_loss(links: Links, first_relation: int, reading: Reading, targets: Targets, temperature: float) -> Tensor:
+    tensor, node_of = reading.tags.new_tensor, reading.is_node.cumsum(0) - 1
+    if not len(links.predicates):
+        return tensor(0.0)
+
+    def table(rows: Tensor) -> Tensor:
+        return _table(links, node_of, rows.view(-1, 5) - tensor([0, 0, first_relation, 0, 0]))
+
+    words = reading.is_node.nonzero()[links.predicates, 0]
+    is_taught = torch.isin(words, node_of.new_tensor(targets.taught_words))[:, None]
+    losses = torch.zeros_like(links.topic)
+    if not is_taught.all():
+        losses = losses + ~is_taught * _gold_losses(links, table(tensor(targets.answers)))
+    if is_taught.any():
+        losses = losses + is_taught * _lesson_losses(
+            links, table(tensor(numpy.concatenate(targets.beliefs))), temperature
+        )
+    if targets.topics:
+        # One is added to each chance, so that 0 means no topic.
+        word, relation, chance = tensor(targets.topics).unbind(1)
+        chances = table(torch.stack([word, word, relation, 0 * word + NO_ARGUMENT, 1 + chance], 1))[:, NO_ARGUMENT] - 1
+        is_topic = chances.clamp(min=0)
+        missed = functional.binary_cross_entropy_with_logits(links.topic, is_topic, reduction="none")
+        losses = (1 - is_topic) * losses + (chances >= 0) * missed
+    relations = first_relation + torch.arange(losses.shape[1], device=losses.device)
+    return losses[relations < node_of.new_tensor(targets.relations)[words, None]].sum()
 
 
 def _arc_loss(reading: Reading, rows: Tensor) -> Tensor:
@@ -87,31 +109,32 @@ def _table(links: Links, node_of: Tensor, rows: Tensor) -> Tensor:
     row = torch.searchsorted(links.predicates, node_of[predicate]).clamp(max=len(links.predicates) - 1)
     column = (node_of[word] - links.window_starts[row]) * (other == FIRST_NODE)
     usable = (links.predicates[row] == node_of[predicate]) & (column >= 0) & (other + column < first.shape[1])
+    usable &= (case >= 0) & (case < first.shape[2])
     place = (row * first.shape[1] + other + column) * first.shape[2] + case
     table = first.new_zeros(first.numel()).scatter_reduce_(0, place[usable], rows[usable, 4], "amax")
     return table.view_as(first) * (first > IMPOSSIBLE / 2)
 
 
 def _gold_losses(links: Links, table: Tensor) -> Tensor:
-    """[predicates]. `table` holds the Grade of each right answer."""
+    """[predicates, cases]. `table` holds the Grade of each right answer."""
     accepted, gold = table >= Grade.COREFERENT, table == Grade.ANNOTATED
     # With every mention out of the window, the right answer is to give none.
     accepted[:, NO_ARGUMENT] |= ~accepted.any(1)
     gold |= accepted & ~gold.any(1, keepdim=True)
 
     def missed(scores: Tensor, mask: Tensor) -> Tensor:
-        return -scores.masked_fill(~mask, IMPOSSIBLE).logsumexp(1).sum(1)
+        return -scores.masked_fill(~mask, IMPOSSIBLE).logsumexp(1)
 
-    first, second = links.rounds
+    *earlier, last = links.rounds
     return (
-        (1 - _WEIGHT_OF_ANNOTATED_MENTION) * missed(second, accepted)
-        + _WEIGHT_OF_ANNOTATED_MENTION * missed(second, gold)
-        + _WEIGHT_OF_FIRST_ROUND * missed(first, accepted)
+        (1 - _WEIGHT_OF_ANNOTATED_MENTION) * missed(last, accepted)
+        + _WEIGHT_OF_ANNOTATED_MENTION * missed(last, gold)
+        + _WEIGHT_OF_FIRST_ROUND * sum(missed(scores, accepted) for scores in earlier)
     )
 
 
 def _lesson_losses(links: Links, chances: Tensor, temperature: float) -> Tensor:
-    """[predicates]. It is the scores that users see, after the temperature, that should match the teacher's."""
+    """[predicates, cases]. It is the scores that users see, after the temperature, that should match the teacher's."""
     chances[:, NO_ARGUMENT] = (1 - chances.sum(1)).clamp(min=0)
-    first, second = (-(chances * (scores / temperature).log_softmax(1)).sum((1, 2)) for scores in links.rounds)
-    return temperature * (second + _WEIGHT_OF_FIRST_ROUND * first)
+    *earlier, last = (-(chances * (scores / temperature).log_softmax(1)).sum(1) for scores in links.rounds)
+    return temperature * (last + _WEIGHT_OF_FIRST_ROUND * sum(earlier))

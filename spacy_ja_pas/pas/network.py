@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..gold import CASES
+from ..gold import CASES, SIMPLE_CASES
 from ..nn.encoder import Encoder
 from ..nn.layers import IMPOSSIBLE, projection, take
-from .reading import FIRST_NODE, Kept, Links, PasNetwork, Reading
+from .nouns import NounLinker
+from .pairs import answer_table, no_links, pair_states
+from .reading import FIRST_NODE, NO_ARGUMENT, Kept, Links, PasNetwork, Reading
 from .windows import FURTHEST_SENTENCE, NEARNESSES, PATHS, Windows
 
 LESSON_WIDTH = 192
@@ -18,6 +20,8 @@ LESSON_WIDTH = 192
 _CORE_CASES = 4
 _HOPELESS = math.log(0.0005)  # most pairs score less in the first round, and skip the second
 _ATTENTION_HEADS = 4
+_NOUN_OUTPUTS = ("nouns.nodes", "nouns.others", "nouns.topic")
+_NO = -10.0  # a logit that gives no answer, but that training can still raise
 
 
 class PairScorer(PasNetwork):
@@ -49,17 +53,19 @@ class PairScorer(PasNetwork):
         self.second_pairs = nn.Linear(hidden + evidence, hidden)
         self.second_nodes = nn.Linear(hidden, len(CASES))
         self.second_others = nn.Linear(hidden, FIRST_NODE * len(CASES))
+        self.topic = nn.Linear(hidden, len(CASES))
+        self.nouns = NounLinker(width)
         self.for_training = nn.Linear(width, LESSON_WIDTH)  # guesses a teacher's word vectors
 
     def link(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
         memory = torch.cat([*(kept.vectors for kept in buffer), reading.vectors])
         windows = Windows([len(kept.vectors) for kept in buffer], reading.counts, reading.is_predicate, visible)
         if not len(windows.predicates):
-            return Links(windows.predicates, windows.predicates, [memory.new_zeros(0, FIRST_NODE + 1, len(CASES))])
+            return no_links(windows, memory, len(CASES))
         predicates, arguments = self._in_context(memory, windows), self.argument(memory)
-        pairs = self._pairs(predicates, arguments, windows, reading.parents)
+        pairs = self._pairs(predicates, arguments, windows, reading.paths)
         others, nodes = self.first_others(predicates), self.first_nodes(pairs)
-        first = _answers(others, nodes, windows)
+        first = answer_table(others, nodes, windows)
 
         # In a second round, each predicate sees its own first answers and those of the predicates linked to it.
         evidence = self._evidence(first, predicates, windows, reading.parents)
@@ -72,10 +78,28 @@ class PairScorer(PasNetwork):
         live = (hope > (-math.inf if self.training else _HOPELESS)).nonzero()[:, 0]
         pairs = self.second_pairs(torch.cat([take(pairs, live), 4 * of_nodes[rows[live], columns[live]]], 1))
         pairs = pairs.add_(take(self.review_terms(review), rows[live])).relu_()
-        second = _answers(
+        second = answer_table(
             others + self.second_others(review), nodes.index_add(0, live, self.second_nodes(pairs)), windows
         )
-        return Links(windows.predicates, windows.starts[windows.home], [first, second])
+        return Links(windows.predicates, windows.starts[windows.home], [first, second], self.topic(review))
+
+    def link_nouns(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
+        return self.nouns(reading, buffer, visible)
+
+    def upgraded(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Weights of format 1 know the simple cases alone. The outputs that they lack are added, and say no."""
+        own = {name: tensor.clone() for name, tensor in self.state_dict().items()}
+        for layer in ("first_nodes", "first_others", "second_nodes", "second_others", "topic", *_NOUN_OUTPUTS):
+            weight, bias = own[f"{layer}.weight"].zero_(), own[f"{layer}.bias"].fill_(_NO)
+            if layer.endswith("others"):
+                bias.view(FIRST_NODE, -1)[NO_ARGUMENT] = 0
+            for name, new in ((f"{layer}.weight", weight), (f"{layer}.bias", bias)):
+                if (old := weights.pop(name, None)) is not None:
+                    new.unflatten(0, (-1, len(CASES)))[:, : len(SIMPLE_CASES)] = old.unflatten(
+                        0, (-1, len(SIMPLE_CASES))
+                    )
+                weights[name] = new
+        return {name: tensor for name, tensor in own.items() if name.startswith("nouns.")} | weights
 
     def _in_context(self, memory: Tensor, windows: Windows) -> Tensor:
         """[predicates, width]: each predicate, having attended to its window."""
@@ -88,15 +112,10 @@ class PairScorer(PasNetwork):
         context = attended.transpose(1, 2).flatten(2)[windows.is_row]
         return self.predicate(own + self.dropout(self.from_context(context)))
 
-    def _pairs(self, predicates: Tensor, arguments: Tensor, windows: Windows, parents: Tensor) -> Tensor:
-        """[pairs, hidden]. These are the largest tensors by far, so they are built in place."""
-        predicate_sum, predicate_product = self.predicate_terms(predicates).chunk(2, 1)
-        argument_sum, argument_product = self.argument_terms(arguments).chunk(2, 1)
-        rows, nodes = windows.pair_rows, windows.pair_nodes
-        pairs = predicate_sum.index_select(0, rows).add_(argument_sum.index_select(0, nodes))
-        pairs.addcmul_(take(predicate_product, rows), take(argument_product, nodes))
-        position_weights = torch.cat([self.from_paths.weight, self.from_distance.weight], 1)
-        return pairs.addmm_(windows.positions(parents), position_weights.T).relu_()
+    def _pairs(self, predicates: Tensor, arguments: Tensor, windows: Windows, paths: Tensor) -> Tensor:
+        weights = torch.cat([self.from_paths.weight, self.from_distance.weight], 1)
+        terms = self.predicate_terms(predicates), self.argument_terms(arguments)
+        return pair_states(*terms, windows, windows.positions(paths), weights)
 
     def _evidence(self, first: Tensor, predicates: Tensor, windows: Windows, parents: Tensor) -> Tensor:
         """[predicates, answers, 4 * core cases]: its own first answers, its head's, its dependents' and a partner's."""
@@ -108,10 +127,3 @@ class PairScorer(PasNetwork):
         by_sentence = take(believed.flatten(1), windows.rows)
         shared = (((weights * is_other) @ by_sentence)[windows.is_row] for weights in (above, above.mT, partner))
         return torch.cat([believed, *(table.view_as(believed) for table in shared)], -1)
-
-
-def _answers(others: Tensor, nodes: Tensor, windows: Windows) -> Tensor:
-    """[predicates, answers, cases]: log-probabilities."""
-    table = nodes.new_full((*windows.is_pair.shape, len(CASES)), IMPOSSIBLE)
-    table.index_put_((windows.pair_rows, windows.pair_columns), nodes)
-    return torch.cat([others.unflatten(1, (FIRST_NODE, -1)), table], 1).log_softmax(1)

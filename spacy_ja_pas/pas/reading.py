@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import torch
@@ -13,6 +14,7 @@ from ..gold import EXOPHORS
 from ..nn.encoder import Encoder
 from ..nn.layers import ArcScorer, Dropout, padded_groups, projection, take
 from ..text.sentences import Sentence, split_passages
+from .windows import tree_paths
 
 # A predicate's answers: no argument, an exophor, then the nodes of its window.
 NO_ARGUMENT = 0
@@ -35,6 +37,7 @@ class Kept(NamedTuple):
     sentence: Sentence
     is_verbal: Tensor  # [words]
     vectors: Tensor  # [nodes, width]
+    heads: list[int]  # for each node, its word
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,18 @@ class Reading:
     parents: Tensor  # the same as probabilities, zero for a root and for padding
     vectors: Tensor  # [nodes, width]
 
+    @cached_property
+    def paths(self) -> Tensor:
+        return tree_paths(self.parents)
+
+    @cached_property
     def kept(self) -> list[Kept]:
         is_verbal = self.is_verbal.split([len(sentence) for sentence in self.sentences])
         # Copies, so that the buffer does not keep the whole batch alive.
         vectors = (own.clone() for own in self.vectors.split(self.counts.tolist()))
-        return list(map(Kept, self.sentences, is_verbal, vectors))
+        is_node = iter(self.is_node.tolist())
+        heads = ([at for at in range(len(sentence)) if next(is_node)] for sentence in self.sentences)
+        return list(map(Kept, self.sentences, is_verbal, vectors, heads))
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,7 @@ class Links:
     predicates: Tensor  # [predicates]: node numbers
     window_starts: Tensor  # [predicates]: the node that answer FIRST_NODE stands for
     rounds: list[Tensor]  # each [predicates, answers, cases], log-probabilities; the last is the best
+    topic: Tensor  # [predicates, cases]: the logit of the answer being the topic, where one has left the window
 
 
 class PasNetwork(nn.Module):
@@ -121,3 +132,7 @@ class PasNetwork(nn.Module):
     def link(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
         """`buffer`: the sentences just before these. `visible`: how many earlier ones each of these sees."""
         raise NotImplementedError
+
+    def link_nouns(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links | None:
+        """The same for NOUN_RELATIONS, if the network knows them."""
+        return None

@@ -1,12 +1,13 @@
 """Align gold annotation, or a teacher's lesson, with the network's own words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import chain
 
 import numpy
 
-from ..gold import CASES, EXOPHORS, Annotation, Lesson, Referent
+from ..gold import CASES, EXOPHORS, RELATIONS, Annotation, Lesson, Referent, Slot
 from ..text.sentences import Sentence, split_sentences
 from ..text.words import Word, head_word
 from .reading import FIRST_NODE, NO_ARGUMENT, Tag
@@ -29,17 +30,21 @@ class Targets:
     answers: list[tuple[int, int, int, int, Grade]] = field(default_factory=list)
     # The same from lessons, with a chance in the last place.
     beliefs: list[numpy.ndarray] = field(default_factory=list)
+    # Predicate, relation, and the chance that its answer is the topic; only where a topic has left the window.
+    topics: list[tuple[int, int, float]] = field(default_factory=list)
+    relations: list[int] = field(default_factory=list)  # for each word, how many of RELATIONS its document marks
     taught_words: list[int] = field(default_factory=list)
     teacher_vectors: list[numpy.ndarray] = field(default_factory=list)
 
-    def add(self, text: str, passages: list[list[Sentence]], gold: Annotation | Lesson) -> None:
+    def add(self, text: str, passages: list[list[Sentence]], gold: Annotation | Lesson, context: int = 0) -> None:
         sentences = list(chain.from_iterable(passages))
         self.passages += passages
         self.positions += range(len(sentences))
+        self.relations += [gold.relations] * sum(map(len, sentences))
         if isinstance(gold, Lesson):
             self._add_lesson(sum(map(len, sentences)), gold)
         else:
-            self._add_annotation(text, sentences, gold)
+            self._add_annotation(text, sentences, gold, context)
 
     def _add_lesson(self, size: int, lesson: Lesson) -> None:
         if size != len(lesson.tags):
@@ -53,15 +58,17 @@ class Targets:
         self.taught_words += range(first, first + size)
         self.teacher_vectors.append(lesson.vectors)
 
-    def _add_annotation(self, text: str, sentences: list[Sentence], annotation: Annotation) -> None:
+    def _add_annotation(self, text: str, sentences: list[Sentence], annotation: Annotation, context: int) -> None:
         phrases = annotation.phrases
         owner = [0] * len(text)
         for number, phrase in enumerate(phrases):
             owner[phrase.start : phrase.end] = [number] * (phrase.end - phrase.start)
         owned: dict[int, dict[int, Word]] = {}
         word_at: dict[int, int] = {}
-        for sentence in sentences:
+        sentence_of: dict[int, int] = {}
+        for position, sentence in enumerate(sentences):
             bunsetsu = None
+            sentence_of.update(dict.fromkeys(range(len(self.tags), len(self.tags) + len(sentence)), position))
             for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True):
                 owned.setdefault(owner[end - 1], {})[len(self.tags)] = word
                 word_at.update(dict.fromkeys(owner[start:end], len(self.tags)))
@@ -88,13 +95,35 @@ class Targets:
         for slot in annotation.slots:
             if slot.predicate not in nodes:
                 continue
-            node, case = nodes[slot.predicate], CASES.index(slot.case)
-            self.tags[node][Tag.PREDICATE] = max(self.tags[node][Tag.PREDICATE], bool(slot.gold))
+            node, case = nodes[slot.predicate], RELATIONS.index(slot.case)
+            if slot.gold and slot.case in CASES:
+                self.tags[node][Tag.PREDICATE] = True
             for referent in slot.accepted:
                 grade = Grade.ANNOTATED if referent in slot.gold else Grade.COREFERENT
                 self.answers.append((*answer(node, case, referent), grade))
             if not slot.gold:
                 self.answers.append((*answer(node, case, None), Grade.ANNOTATED))
+
+        home = {number: sentence_of[word] for number, word in word_at.items()}
+        for position, topic in _far_topics(annotation.slots, home, context):
+            own = [number for number in nodes if home[number] == position]
+            right = {(s.predicate, s.case) for s in annotation.slots if s.gold and not topic.isdisjoint(s.accepted)}
+            self.topics += ((nodes[n], at, (n, case) in right) for n in own for at, case in enumerate(RELATIONS))
+
+
+def _far_topics(slots: list[Slot], home: dict[int, int], context: int) -> Iterator[tuple[int, set[int]]]:
+    """Each sentence whose window omits a subject that it no longer mentions, with the latest such subject's mentions."""
+    omitted: dict[int, set[int]] = {}
+    for slot in slots:
+        if slot.case in ("ガ", "ガ２") and slot.gold and slot.predicate in home:
+            mentions = {referent for referent in slot.accepted if isinstance(referent, int) and referent in home}
+            if isinstance(slot.gold[0], int) and mentions and all(home[m] != home[slot.predicate] for m in mentions):
+                omitted[home[slot.predicate]] = mentions
+    for position in range(context + 1, max(home.values(), default=0) + 1):
+        for earlier in reversed(range(position - context, position)):
+            if earlier in omitted and not any(position - context <= home[m] <= position for m in omitted[earlier]):
+                yield position, omitted[earlier]
+                break
 
 
 def predicate_starts(text: str, annotation: Annotation) -> list[int]:

@@ -43,13 +43,13 @@ class Windows:
         self.pair_rows, self.pair_columns = self.is_pair.nonzero(as_tuple=True)
         self.pair_nodes = self.starts[self.home][self.pair_rows] + self.pair_columns
 
-    def positions(self, parents: Tensor) -> Tensor:
+    def positions(self, paths: Tensor) -> Tensor:
         """[pairs, PATHS + NEARNESSES]: how probably the tree joins the two in each way, then one-hot distances."""
         home = self.home[self.pair_rows]
         back = self.sentences_back[home, self.pair_columns]
         local = (self.pair_nodes - self.own_starts[home]).clamp(min=0)
-        size = parents.shape[1]
-        paths = take(_paths(parents).flatten(0, 2), (home * size + self.local[self.pair_rows]) * size + local)
+        size = paths.shape[1]
+        paths = take(paths.flatten(0, 2), (home * size + self.local[self.pair_rows]) * size + local)
         distance = buckets(self.predicates[self.pair_rows] - self.pair_nodes, _DISTANCES)
         table = functional.pad(4 * paths * (back == 0)[:, None], (0, NEARNESSES))
         return table.scatter_(1, PATHS + torch.stack([distance, len(_DISTANCES) + 1 + back], 1), 1.0)
@@ -61,7 +61,7 @@ class Windows:
         return parents[sentence[:, None, None], local[:, :, None], local[:, None, :]]
 
 
-def _paths(parent: Tensor) -> Tensor:
+def tree_paths(parent: Tensor) -> Tensor:
     """[sentences, predicate, argument, PATHS]."""
     grandparent = parent @ parent
     ancestor = parent + grandparent

@@ -19,7 +19,7 @@ from spacy.util import load_config, registry, resolve_dot_names
 from thinc.api import Config, require_gpu
 from tqdm import tqdm
 
-from ..nn.pipe import TorchPipe
+from ..nn.pipe import TorchPipe, own_weights
 
 SUMMARY = "summary.json"
 
@@ -117,7 +117,7 @@ class _Checkpoint:
         self.run = digest.hexdigest()
 
     def save(self, progress: _Progress) -> None:
-        pipes = {name: (p.model.state_dict(), p.optimizer.state_dict(), p.cfg) for name, p in self.pipes.items()}
+        pipes = {name: (own_weights(p.model), p.optimizer.state_dict(), p.cfg) for name, p in self.pipes.items()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         partial = self.path.with_suffix(".partial")
         torch.save({"run": self.run, "progress": asdict(progress), "pipes": pipes}, partial)
@@ -132,6 +132,6 @@ class _Checkpoint:
             return _Progress()
         for name, (weights, moments, cfg) in state["pipes"].items():
             self.pipes[name].cfg = cfg
-            self.pipes[name].model.load_state_dict(weights)
+            self.pipes[name].model.load_state_dict(weights, strict=False)
             self.pipes[name].optimizer.load_state_dict(moments)
         return _Progress(**state["progress"])
