@@ -11,12 +11,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.training import Corpus, Example
 
-from spacy_ja_pas.gold import Arrangement
 from spacy_ja_pas.loading import load_pipeline
-from spacy_ja_pas.pas import frames
-from spacy_ja_pas.pas.scorer import score_pas
-from spacy_ja_pas.reorder import refinements
-from spacy_ja_pas.reorder.scorer import score_reorder
+from spacy_ja_pas.results import frames, refinements
+from spacy_ja_pas.training.gold import Arrangement
+from spacy_ja_pas.training.pas.metrics import score_pas
+from spacy_ja_pas.training.reorder.metrics import score_reorder
 
 
 def case_of(token: Token) -> str | None:

@@ -8,7 +8,7 @@ import argparse
 import spacy
 from prose import paragraphs_of
 
-from spacy_ja_pas.corpus.prose import prose_files
+from spacy_ja_pas.training.corpora.prose import prose_files
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("prose")

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from spacy_ja_pas.corpus.prose import prose_files, read_prose
+from spacy_ja_pas.training.corpora.prose import prose_files, read_prose
 
 
 def paragraphs_of(file: Path, characters: int) -> list[str]:

@@ -5,22 +5,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .pas.frames import Argument, Frame
-    from .pictures import render
-    from .reorder.refinements import Refinement
-    from .storage import NotProcessedError
-    from .streams import Passage, Stream, passages, process
+    from .results.frames import Argument, Frame
+    from .results.pictures import render
+    from .results.refinements import Refinement
+    from .results.storage import NotProcessedError
+    from .results.streams import Passage, Stream, passages, process
 
 __all__ = ["Argument", "Frame", "NotProcessedError", "Passage", "Refinement", "Stream", "passages", "process", "render"]
 
-_MODULES = ("pas.frames", "reorder.refinements", "storage", "streams", "pictures")
+_MODULES = ("frames", "refinements", "storage", "streams", "pictures")
 
 
 def __getattr__(name: str) -> Any:
     """Imports on first use: spaCy imports torch, which `ja-pas --help` must not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    modules = [import_module(f"{__name__}.{module}") for module in _MODULES]
+    modules = [import_module(f"{__name__}.results.{module}") for module in _MODULES]
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 # These register the Doc extensions, which stored Docs need even where no component has been added.
-from .pas import frames  # noqa: F401
-from .reorder import refinements  # noqa: F401
+from .results import frames, refinements  # noqa: F401
 
 Reader = Callable[[Language], Iterable[Example]]
 
@@ -29,9 +29,17 @@ _ENCODER = {"@architectures": "spacy_ja_pas.BiLSTMEncoder.v1", "width": 320, "de
     default_score_weights={"pas_f": 1.0, "pas_zero_f": 0.0, "pas_nominal_f": 0.0},
 )
 def make_pas(nlp: Language, name: str, model: Any, context_sentences: int, min_score: float) -> Any:
-    from .pas.component import PasAnalyzer
+    from .pas.component import PasPipe
 
-    return PasAnalyzer(nlp.vocab, model, name, context_sentences=context_sentences, min_score=min_score)
+    return PasPipe(
+        nlp.vocab,
+        model,
+        name,
+        context_sentences=context_sentences,
+        min_score=min_score,
+        bundled_name="ja_pas_context",
+        **_training("pas"),
+    )
 
 
 @Language.factory(
@@ -42,13 +50,38 @@ def make_pas(nlp: Language, name: str, model: Any, context_sentences: int, min_s
         "mode": "careful",
         "min_score": 0.8,
         "set_heads": True,
+        "terms": [],
     },
     default_score_weights={"reorder_dep": 0.5, "reorder_sentence": 0.25, "reorder_order_kept": 0.25},
 )
-def make_reorder(nlp: Language, name: str, model: Any, mode: str, min_score: float, set_heads: bool) -> Any:
-    from .reorder.component import Reorderer
+def make_reorder(
+    nlp: Language, name: str, model: Any, mode: str, min_score: float, set_heads: bool, terms: list[str]
+) -> Any:
+    from .reorder.component import ReorderPipe
 
-    return Reorderer(nlp.vocab, model, name, mode=mode, min_score=min_score, set_heads=set_heads)
+    return ReorderPipe(
+        nlp.vocab,
+        model,
+        name,
+        mode=mode,
+        min_score=min_score,
+        set_heads=set_heads,
+        terms=terms,
+        bundled_name="ja_reorder_comma",
+        **_training("reorder"),
+    )
+
+
+def _training(task: str) -> dict[str, Callable[..., Any]]:
+    """A pipe's loss and scorer, imported at their first call: analysing a text needs neither."""
+    return {
+        "loss": partial(_call, f"training.{task}.loss", f"{task}_loss"),
+        "scorer": partial(_call, f"training.{task}.metrics", f"score_{task}"),
+    }
+
+
+def _call(module: str, function: str, *arguments: Any) -> Any:
+    return getattr(import_module(f".{module}", __package__), function)(*arguments)
 
 
 @registry.architectures("spacy_ja_pas.BiLSTMEncoder.v1")
@@ -78,28 +111,28 @@ def build_transformer_encoder(
         frozen_layers=frozen_layers,
         dropped_layers=dropped_layers,
         rate_scale=rate_scale,
-        passage_characters=passage_characters,
+        segment_characters=passage_characters,
         adapter_rank=adapter_rank,
     )
 
 
 @registry.architectures("spacy_ja_pas.PairScorer.v1")
 def build_pair_scorer(encoder: Any, hidden: int) -> Any:
-    from .pas.network import PairScorer
+    from .pas.network import PairNetwork
 
-    return PairScorer(encoder, hidden)
+    return PairNetwork(encoder, hidden)
 
 
 @registry.architectures("spacy_ja_pas.ActionScorer.v1")
 def build_action_scorer(encoder: Any, hidden: int) -> Any:
-    from .reorder.network import ActionScorer
+    from .reorder.network import ActionNetwork
 
-    return ActionScorer(encoder, hidden)
+    return ActionNetwork(encoder, hidden)
 
 
 @registry.architectures("spacy_ja_pas.ContextGRU.v1")
 def build_context_gru(encoder: Any, width: int = 256, depth: int = 8, attention_heads: int = 8) -> Any:
-    from .pas.context_gru import ContextGRU
+    from .papers.context_gru import ContextGRU
 
     return ContextGRU(encoder, width, depth, attention_heads)
 
@@ -108,28 +141,28 @@ def build_context_gru(encoder: Any, width: int = 256, depth: int = 8, attention_
 def build_state_classifier(
     encoder: Any, hidden: int, name: str, frozen_layers: int = 0, mixed_precision: bool = False
 ) -> Any:
-    from .reorder.state_classifier import StateClassifier
+    from .papers.state_classifier import StateClassifier
 
     return StateClassifier(encoder, hidden, name, frozen_layers, mixed_precision)
 
 
 @registry.readers("spacy_ja_pas.ScrambledStates.v1")
 def make_state_reader(path: Path, shuffles: int) -> Reader:
-    from .corpus.papers import StateReader
+    from .papers.readers import StateReader
 
     return StateReader(path, shuffles)
 
 
 @registry.readers("spacy_ja_pas.PredicatesGiven.v1")
 def make_given_predicates_reader(path: Path, limit: int = 0) -> Reader:
-    from .corpus.papers import with_predicates_given
+    from .papers.readers import with_predicates_given
 
     return partial(with_predicates_given, path=path, limit=limit)
 
 
 @registry.readers("spacy_ja_pas.BunsetsuGiven.v1")
 def make_given_bunsetsu_reader(path: Path, limit: int = 0) -> Reader:
-    from .corpus.papers import with_bunsetsu_given
+    from .papers.readers import with_bunsetsu_given
 
     return partial(with_bunsetsu_given, path=path, limit=limit)
 
@@ -138,7 +171,7 @@ def make_given_bunsetsu_reader(path: Path, limit: int = 0) -> Reader:
 def make_scrambling_reader(
     path: Path, prose: Path | None, prose_ratio: float, trees: Path | None = None, trees_ratio: float = 1
 ) -> Reader:
-    from .corpus.readers import ScramblingReader
+    from .training.corpora.readers import ScramblingReader
 
     return ScramblingReader(path, [(prose, prose_ratio), (trees, trees_ratio)])
 
@@ -147,7 +180,7 @@ def make_scrambling_reader(
 def make_document_reader(
     path: Path, variation_rate: float, lessons: Path | None = None, lessons_ratio: float = 4
 ) -> Reader:
-    from .corpus.readers import DocumentReader
+    from .training.corpora.readers import DocumentReader
 
     return DocumentReader(path, variation_rate, [(lessons, lessons_ratio)])
 

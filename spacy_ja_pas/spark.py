@@ -13,7 +13,7 @@ from pyspark.sql.types import DataType, StringType, StructField, StructType
 from spacy.language import Language
 
 from .loading import load_pipeline
-from .streams import Passage, passages
+from .results.streams import Passage, passages
 
 _LOCATED = "struct<text: string, start: int, `end`: int>"
 _ARGUMENT = (

@@ -9,7 +9,7 @@ import pytest
 import spacy
 from hypothesis import HealthCheck, settings
 
-from spacy_ja_pas.corpus.convert import convert_own, write_scrambled
+from spacy_ja_pas.training.corpora.convert import convert_own, write_scrambled
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)

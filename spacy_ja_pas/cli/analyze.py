@@ -12,11 +12,11 @@ from itertools import chain, groupby
 import torch
 from tqdm import tqdm
 
+from ..documents.problems import InputError, Problems
+from ..documents.records import Record, read_records
 from ..loading import load_pipeline
-from ..streams import Passage, in_batches, passages
-from .formats import FORMATS
-from .problems import InputError, Problems
-from .records import Record, read_records
+from ..results.streams import Passage, in_batches, passages
+from .formats import load_format
 
 _LONGEST_FOR_A_WORKER = 200_000  # a worker returns its output whole; longer documents are streamed
 
@@ -26,7 +26,7 @@ Output = tuple[str, int]  # some output, and how many characters of input it acc
 
 class _Analyser:
     def __init__(self, options: Namespace) -> None:
-        self.format = FORMATS[options.format]
+        self.format = load_format(options.format)
         components = {
             "ja_pas_context": {"context_sentences": options.context_sentences, "min_score": options.min_score}
         }

@@ -8,7 +8,10 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from .problems import InputError, Problems
+from ..documents.problems import InputError, Problems
+from ..reorder.modes import MODES
+from .formats import FORMATS
+from .reports import REPORTS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     analyze = commands.add_parser("analyze", help="find who did what to whom, omitted arguments included")
-    analyze.add_argument("--format", choices=("table", "jsonl", "csv", "knp", "html"), default="table")
+    analyze.add_argument("--format", choices=FORMATS, default="table")
     layout = analyze.add_mutually_exclusive_group()
     layout.add_argument("--lines", action="store_true", help="each line is a document")
     layout.add_argument("--field", metavar="NAME", help="read JSON Lines; the text is in this field (*.jsonl: text)")
@@ -51,12 +54,12 @@ def _parser() -> argparse.ArgumentParser:
     analyze.add_argument("--jobs", "-j", type=_count(1), default=1, metavar="N", help="worker processes (default: 1)")
 
     refine = commands.add_parser("refine", help="improve word order and commas in plain text and Markdown")
-    refine.add_argument("--mode", choices=("careful", "rewrite", "commas"), help="default: careful")
+    refine.add_argument("--mode", choices=MODES, help="default: careful")
     action = refine.add_mutually_exclusive_group()
     action.add_argument("--check", action="store_true", help="list suggestions; exit status 1 if there is any")
     action.add_argument("--diff", action="store_true", help="print a patch that `git apply` takes")
     action.add_argument("--fix", action="store_true", help="change the files in place")
-    refine.add_argument("--format", choices=("text", "json", "github"), help="of --check, which it implies")
+    refine.add_argument("--format", choices=REPORTS, help="of --check, which it implies")
     refine.add_argument("--syntax", choices=("markdown", "text"), help="default: text for *.txt, otherwise markdown")
 
     for command in (analyze, refine):

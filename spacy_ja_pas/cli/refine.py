@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import tempfile
 from argparse import Namespace
 from contextlib import suppress
 from functools import cache
@@ -12,14 +11,15 @@ from pathlib import Path
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..documents.atomic import replacing
+from ..documents.files import BOM, STDIN, display_name, find_files, read_whole
+from ..documents.markdown import MarkdownProse
+from ..documents.problems import InputError, Problems, printable
+from ..documents.prose import Prose
 from ..loading import load_pipeline
-from ..streams import passages
+from ..results.streams import passages
 from ..text.edits import Edit, replaced
-from .files import BOM, STDIN, display_name, find_files, read_whole
-from .markdown import MarkdownProse
-from .problems import InputError, Problems, printable
-from .prose import Prose
-from .reports import LINE_REPORTS, Suggestion, json_report, suggestions, unified_diff
+from .reports import LINE_REPORTS, Finding, findings, json_report, unified_diff
 
 _SUFFIXES = (".md", ".markdown", ".txt")
 
@@ -29,7 +29,7 @@ def run(options: Namespace, problems: Problems) -> bool:
     settings = {"mode": options.mode, "min_score": options.min_score, "set_heads": False}
     pipeline = cache(lambda: load_pipeline(options.model, {"ja_reorder_comma": settings}))
     report = options.format or ("text" if options.check else None)
-    found: list[Suggestion] = []
+    found: list[Finding] = []
     names = list(find_files(options.files, _SUFFIXES, problems))
     if options.fix and STDIN in names:
         raise InputError("--fix needs files; without it, standard input is refined to standard output")
@@ -46,7 +46,7 @@ def run(options: Namespace, problems: Problems) -> bool:
             is_text = options.syntax == "text" if options.syntax else name.lower().endswith(".txt")
             edits = _edits(pipeline(), Prose(source) if is_text else MarkdownProse(source))
             if report:
-                new = list(suggestions(display_name(name), source, edits))
+                new = list(findings(display_name(name), source, edits))
                 found += new
                 if report in LINE_REPORTS:
                     out.write("".join(map(LINE_REPORTS[report], new)).encode())
@@ -94,8 +94,7 @@ def _replace_file(name: str, before: bytes, after: bytes) -> None:
     status = path.stat()
     if not os.access(path, os.W_OK):
         raise InputError(f"{name}: read-only; left as it is")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".ja-pas-") as folder:
-        draft = Path(folder, path.name)
+    with replacing(path) as draft:
         with draft.open("wb") as file:
             file.write(after)
             file.flush()
@@ -106,4 +105,3 @@ def _replace_file(name: str, before: bytes, after: bytes) -> None:
         shutil.copymode(path, draft)
         if path.read_bytes() != before:
             raise InputError(f"{name}: changed while it was being refined; left as it is")
-        draft.replace(path)

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from typing import NamedTuple
 
+from ..documents.problems import printable
+from ..documents.prose import line_starts
 from ..text.edits import Edit
-from .problems import printable
-from .prose import line_starts
 
 _CONTEXT_LINES = 3
 
 
-class Suggestion(NamedTuple):
+class Finding(NamedTuple):
     """Lines and columns count from 1, columns in characters. An edit never holds a line end."""
 
     file: str
@@ -28,20 +28,20 @@ class Suggestion(NamedTuple):
     reason: str
 
 
-def suggestions(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Suggestion]:
+def findings(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Finding]:
     lines = line_starts(source)
     for start, end, replacement, kind, score, reason in edits:
         line = bisect_right(lines, start)
         column = start - lines[line - 1] + 1
-        yield Suggestion(name, line, column, column + end - start, source[start:end], replacement, kind, score, reason)
+        yield Finding(name, line, column, column + end - start, source[start:end], replacement, kind, score, reason)
 
 
-def _text(found: Suggestion) -> str:
+def _text(found: Finding) -> str:
     place = f"{found.file}:{found.line}:{found.column}"
     return printable(f"{place}: {found.kind}: {found.text} → {found.replacement}  {found.reason}") + "\n"
 
 
-def _github(found: Suggestion) -> str:
+def _github(found: Finding) -> str:
     def data(text: str) -> str:
         return printable(text).replace("%", "%25")
 
@@ -51,10 +51,11 @@ def _github(found: Suggestion) -> str:
     return f"::warning {place},title=ja-pas {found.kind}::{change}%0A{data(found.reason)}\n"
 
 
-LINE_REPORTS: dict[str, Callable[[Suggestion], str]] = {"text": _text, "github": _github}
+LINE_REPORTS: dict[str, Callable[[Finding], str]] = {"text": _text, "github": _github}
+REPORTS = (*LINE_REPORTS, "json")
 
 
-def json_report(found: Iterable[Suggestion]) -> str:
+def json_report(found: Iterable[Finding]) -> str:
     return json.dumps([suggestion._asdict() for suggestion in found], ensure_ascii=False, indent=2) + "\n"
 
 

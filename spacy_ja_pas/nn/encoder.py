@@ -23,7 +23,7 @@ class Encoder(nn.Module):
     """What a network needs of its encoder; register another as a spaCy architecture to swap it in."""
 
     width: int
-    passage_characters = 0  # ja_pas_context hands over neighbouring sentences as one, up to this length
+    segment_characters = 0  # ja_pas_context hands over neighbouring sentences as one, up to this length
 
     def forward(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None = None) -> Tensor:
         """Gives [words, width]. `marks`, [words], is 1 where a comma that is not among the words follows."""

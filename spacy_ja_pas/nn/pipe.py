@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import safetensors.torch
 import srsly
@@ -17,8 +17,11 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, get_torch_default_device
 
 from .layers import Dropout, Pretrained
+from .pickling import with_version_check
 
 Network = TypeVar("Network", bound=torch.nn.Module)
+Loss = Callable[[Any, list[Example]], torch.Tensor | None]  # of a pipe; None if there is nothing to learn
+Scorer = Callable[[Iterable[Example]], dict[str, Any]]
 
 BUNDLED = Path(__file__).parent.parent / "weights"
 _FORMAT = 2
@@ -31,19 +34,28 @@ _loading = threading.Lock()
 class TorchPipe(TrainablePipe, Generic[Network]):
     """Loads the bundled weights at first use, since a factory cannot tell `add_pipe` from `spacy.load`."""
 
-    bundled_name: ClassVar[str]
-
-    def __init__(self, vocab: Vocab, model: Network, name: str, min_score: float) -> None:
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Network,
+        name: str,
+        *,
+        bundled_name: str,
+        min_score: float,
+        loss: Loss,
+        scorer: Scorer,
+    ) -> None:
         if not 0 <= min_score <= 1:
             raise ValueError(f"min_score must be between 0 and 1, not {min_score}")
         super().__init__(vocab, model.eval(), name)
+        self.bundled_name = bundled_name
         self.min_score = min_score
+        self.loss, self.scorer = loss, scorer
         self._has_weights = False
         self._optimizer: torch.optim.AdamW | None = None
 
-    def loss(self, examples: list[Example]) -> torch.Tensor | None:
-        """None if the examples hold nothing to learn from."""
-        raise NotImplementedError
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return self.scorer(examples)
 
     @property
     def network(self) -> Network:
@@ -75,9 +87,9 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         elif weights:
             self.from_disk(self.folder_of(weights))
         if borrow:
-            self._borrow(self.folder_of(borrow), "")
+            self._copy_matching(self.folder_of(borrow), "")
         if transformer:
-            self._borrow(Path(transformer), "encoder.pretrained.")
+            self._copy_matching(Path(transformer), "encoder.pretrained.")
         self._optimizer = None
         self.network.to(get_torch_default_device())
 
@@ -85,7 +97,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         """Where this component's weights are, for "bundled" or a saved pipeline's folder."""
         return BUNDLED / self.bundled_name if source == "bundled" else Path(source, self.name)
 
-    def _borrow(self, folder: Path, prefix: str) -> None:
+    def _copy_matching(self, folder: Path, prefix: str) -> None:
         shapes = {name: own.shape for name, own in self.network.state_dict().items() if name.startswith(prefix)}
         lent = safetensors.torch.load_file(folder / _WEIGHTS)
         if not (fitting := {name: tensor for name, tensor in lent.items() if shapes.get(name) == tensor.shape}):
@@ -110,7 +122,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
                 module.p = drop
         network.train()
         try:
-            loss = self.loss(examples)
+            loss = self.loss(self, examples)
         finally:
             network.eval()
         if loss is not None:
@@ -143,6 +155,9 @@ class TorchPipe(TrainablePipe, Generic[Network]):
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
         yield  # thinc's parameter averages never cover a torch network
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return with_version_check(super().__reduce__())
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self._files())

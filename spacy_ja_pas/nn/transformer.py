@@ -71,11 +71,11 @@ class TransformerEncoder(BiLSTMEncoder):
         frozen_layers: int,
         dropped_layers: int,
         rate_scale: float,
-        passage_characters: int,
+        segment_characters: int,
         adapter_rank: int,
     ) -> None:
         super().__init__(width, depth)
-        self.passage_characters = passage_characters
+        self.segment_characters = segment_characters
         self.tokenizer, transformer = load_transformer(name, frozen_layers, dropped_layers)
         transformer.get_input_embeddings().requires_grad_(False)
         if adapter_rank:
@@ -90,7 +90,7 @@ class TransformerEncoder(BiLSTMEncoder):
 
     def embed(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None) -> Tensor:
         commas = iter([0] * sum(map(len, sentences)) if marks is None else marks.int().tolist())
-        longest = max(_WINDOW_CHARACTERS, self.passage_characters)
+        longest = max(_WINDOW_CHARACTERS, self.segment_characters)
         windows = [w for words in sentences for w in _windows(words, list(islice(commas, len(words))), longest)]
         texts = ["".join(word + comma for word, comma in window) for window in windows]
         ids = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]

@@ -6,25 +6,22 @@ from typing import NamedTuple
 
 import torch
 
-from ..gold import CASES, EXOPHORS, SIMPLE_CASES
 from ..nn.batching import bounded_batches
+from ..results.frames import ArgumentRecord, FrameRecord
+from ..results.relations import CASES, EXOPHORS, Kind, kind_in_sentence
 from ..text.sentences import Sentence
-from .context import Context, Remembered
-from .frames import ArgumentRecord, FrameRecord, Kind
+from .base import FIRST_NODE, EncodedBatch, Links, PasNetwork, Tag
+from .buffer import BufferEntry, RollingBuffer
+from .grammar.predicates import describe
 from .phrases import Phrases
-from .predicates import describe
-from .reading import FIRST_NODE, Links, PasNetwork, Reading, Tag
 
-_PARTICLES = dict(
-    zip(SIMPLE_CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True)
-)
 _ANSWERS_POOLED = 4
 
 
 class _Item(NamedTuple):
     text: int
     sentence: Sentence
-    context: Context
+    context: RollingBuffer
     offset: int
 
 
@@ -38,27 +35,22 @@ class _Slot(NamedTuple):
 def analyse(
     network: PasNetwork,
     texts: Sequence[str],
-    contexts: Sequence[Context],
+    contexts: Sequence[RollingBuffer],
     min_score: float,
-    given: Sequence[Sequence[int]] = (),
 ) -> list[list[FrameRecord]]:
-    """The frames of each text, with offsets into it. Texts that share a context stand together, in reading order.
-
-    `given`, if any, says where each text's predicates start.
-    """
+    """The frames of each text, with offsets into it. Texts that share a context stand together, in reading order."""
     frames: list[list[FrameRecord]] = [[] for _ in texts]
-    for passages in bounded_batches(_passages(network, texts, contexts), lambda p: sum(len(i.sentence) for i in p)):
-        batch = [item for passage in passages for item in passage]
-        is_given = [start in given[item.text] for item in batch for start in item.sentence.starts] if given else None
-        reading = _read(network, [[item.sentence for item in passage] for passage in passages], is_given)
+    for segments in bounded_batches(_segments(network, texts, contexts), lambda p: sum(len(i.sentence) for i in p)):
+        batch = [item for segment in segments for item in segment]
+        encoded = network.encode([[item.sentence for item in segment] for segment in segments])
         memory = list(batch[0].context.sentences)
-        buffer = [remembered.kept for remembered in memory]
+        buffer = [remembered.encoded for remembered in memory]
         visible = []
-        for item, phrases, kept in zip(batch, _phrases_of(reading), reading.kept, strict=True):
+        for item, phrases, own in zip(batch, _phrases_of(encoded), encoded.encoded, strict=True):
             visible.append(len(item.context.sentences))
-            memory.append(Remembered(phrases, kept, item.offset))
+            memory.append(BufferEntry(phrases, own, item.offset))
             item.context.sentences.append(memory[-1])
-        links = network.link(reading, buffer, visible)
+        links = network.link(encoded, buffer, visible)
         places = [(s, node) for s, remembered in enumerate(memory) for node in range(len(remembered.phrases.heads))]
         found = _slots_of(links, network.temperature, min_score)
         for predicate, slots in zip(links.predicates.tolist(), found, strict=True):
@@ -67,28 +59,17 @@ def analyse(
     return frames
 
 
-def _passages(network: PasNetwork, texts: Sequence[str], contexts: Sequence[Context]) -> Iterator[list[_Item]]:
+def _segments(network: PasNetwork, texts: Sequence[str], contexts: Sequence[RollingBuffer]) -> Iterator[list[_Item]]:
     for number, (text, context) in enumerate(zip(texts, contexts, strict=True)):
-        for passage in network.passages(text, context.size):
-            yield [_Item(number, sentence, context, context.characters_read) for sentence in passage]
+        for segment in network.segments(text, context.size):
+            yield [_Item(number, sentence, context, context.characters_read) for sentence in segment]
         context.characters_read += len(text)
 
 
-def _read(network: PasNetwork, passages: list[list[Sentence]], is_given: list[bool] | None) -> Reading:
-    if is_given is None:
-        return network.read(passages)
-    columns = [Tag.PREDICATE, Tag.VERBAL]
-    tags = network.tagger.weight.new_zeros(len(is_given), len(Tag))
-    tags[:, columns] = tags.new_tensor(is_given)[:, None]
-    reading = network.read(passages, tags)
-    reading.tags[:, columns] = tags[:, columns].logit()
-    return reading
-
-
-def _phrases_of(reading: Reading) -> list[Phrases]:
-    tags = reading.tags.sigmoid().tolist()
-    heads = iter(reading.is_node.nonzero()[:, 0].tolist())
-    firsts = accumulate(map(len, reading.sentences), initial=0)
+def _phrases_of(encoded: EncodedBatch) -> list[Phrases]:
+    tags = encoded.tags.sigmoid().tolist()
+    heads = iter(encoded.is_node.nonzero()[:, 0].tolist())
+    firsts = accumulate(map(len, encoded.sentences), initial=0)
     return [
         Phrases(
             sentence,
@@ -97,7 +78,7 @@ def _phrases_of(reading: Reading) -> list[Phrases]:
             parents[:count],
         )
         for sentence, first, count, parents in zip(
-            reading.sentences, firsts, reading.counts.tolist(), reading.arcs.argmax(-1).tolist(), strict=False
+            encoded.sentences, firsts, encoded.counts.tolist(), encoded.arcs.argmax(-1).tolist(), strict=False
         )
     ]
 
@@ -118,7 +99,7 @@ def _slots_of(links: Links, temperature: float, min_score: float) -> list[list[_
 
 
 def _frame(
-    memory: list[Remembered], places: list[tuple[int, int]], predicate: int, slots: list[_Slot], min_score: float
+    memory: list[BufferEntry], places: list[tuple[int, int]], predicate: int, slots: list[_Slot], min_score: float
 ) -> FrameRecord | None:
     home, node = places[predicate]
     phrases = memory[home].phrases
@@ -155,7 +136,7 @@ def _frame(
     return FrameRecord(start, text, head_length, lemma, nominal, form.voice, form.negated, tuple(arguments))
 
 
-def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot: _Slot) -> tuple[object, int, float]:
+def _best_referent(memory: list[BufferEntry], places: list[tuple[int, int]], slot: _Slot) -> tuple[object, int, float]:
     """Conjuncts and repeated mentions divide a referent's probability between them, so pool it."""
     pooled: dict[object, tuple[int, float]] = {}
     for answer, chance in zip(slot.answers, slot.chances, strict=True):
@@ -174,7 +155,7 @@ def _best_referent(memory: list[Remembered], places: list[tuple[int, int]], slot
 
 
 def _mentions(
-    memory: list[Remembered],
+    memory: list[BufferEntry],
     predicate: tuple[int, int],
     argument: tuple[int, int],
     case: str,
@@ -192,10 +173,9 @@ def _mentions(
         kind = "inter_zero"
     elif case == "カラ" and phrases.parents[phrases.parents[last]] == own and "から" in phrases.particles(last):
         kind = "overt"  # the corpora hang AからBまで's A on B
-    elif phrases.parents[last] == own:
-        kind = "overt" if _PARTICLES.get(case) in phrases.particles(last) else "dep"
     else:
-        kind = "dep" if phrases.parents[own] in conjuncts else "intra_zero"
+        is_dependent, is_head = phrases.parents[last] == own, phrases.parents[own] in conjuncts
+        kind = kind_in_sentence(case, list(phrases.particles(last)), is_dependent=is_dependent, is_head=is_head)
     shift = memory[place].offset - memory[home].offset - origin
     for conjunct, chance in sorted(conjuncts.items(), key=lambda pair: -pair[1]):
         text, start, phrase_start = phrases.mention(conjunct)

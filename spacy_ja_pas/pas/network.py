@@ -7,24 +7,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..gold import CASES, SIMPLE_CASES
 from ..nn.encoder import Encoder
 from ..nn.layers import IMPOSSIBLE, projection, take
+from ..results.relations import CASES, SIMPLE_CASES
+from .base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, EncodedSentence, Links, PasNetwork
 from .nouns import NounLinker
 from .pairs import answer_table, no_links, pair_states
-from .reading import FIRST_NODE, NO_ARGUMENT, Kept, Links, PasNetwork, Reading
 from .windows import FURTHEST_SENTENCE, NEARNESSES, PATHS, Windows
 
-LESSON_WIDTH = 192
+DISTILLED_WIDTH = 192
 
 _CORE_CASES = 4
-_HOPELESS = math.log(0.0005)  # most pairs score less in the first round, and skip the second
+_NEGLIGIBLE = math.log(0.0005)  # most pairs score less in the first round, and skip the second
 _ATTENTION_HEADS = 4
 _NOUN_OUTPUTS = ("nouns.nodes", "nouns.others", "nouns.topic")
 _NO = -10.0  # a logit that gives no answer, but that training can still raise
 
 
-class PairScorer(PasNetwork):
+class PairNetwork(PasNetwork):
     # It has seen its training data often, and is too sure. Chosen on dev for the least calibration error.
     temperature = 1.3
 
@@ -55,27 +55,27 @@ class PairScorer(PasNetwork):
         self.second_others = nn.Linear(hidden, FIRST_NODE * len(CASES))
         self.topic = nn.Linear(hidden, len(CASES))
         self.nouns = NounLinker(width)
-        self.for_training = nn.Linear(width, LESSON_WIDTH)  # guesses a teacher's word vectors
+        self.for_training = nn.Linear(width, DISTILLED_WIDTH)  # guesses a teacher's word vectors
 
-    def link(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
-        memory = torch.cat([*(kept.vectors for kept in buffer), reading.vectors])
-        windows = Windows([len(kept.vectors) for kept in buffer], reading.counts, reading.is_predicate, visible)
+    def link(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
+        memory = torch.cat([*(encoded.vectors for encoded in buffer), batch.vectors])
+        windows = Windows([len(encoded.vectors) for encoded in buffer], batch.counts, batch.is_predicate, visible)
         if not len(windows.predicates):
             return no_links(windows, memory, len(CASES))
         predicates, arguments = self._in_context(memory, windows), self.argument(memory)
-        pairs = self._pairs(predicates, arguments, windows, reading.paths)
+        pairs = self._pairs(predicates, arguments, windows, batch.paths)
         others, nodes = self.first_others(predicates), self.first_nodes(pairs)
         first = answer_table(others, nodes, windows)
 
         # In a second round, each predicate sees its own first answers and those of the predicates linked to it.
-        evidence = self._evidence(first, predicates, windows, reading.parents)
+        evidence = self._evidence(first, predicates, windows, batch.parents)
         of_nodes = evidence[:, FIRST_NODE:]
         found = of_nodes[..., :_CORE_CASES].mT @ take(self.summary(arguments), windows.nodes[windows.home])
         totals = torch.cat([evidence[:, :FIRST_NODE].flatten(1), of_nodes.sum(1)], 1)
         review = self.review(torch.cat([predicates, found.flatten(1), 2 * totals], 1))
         rows, columns = windows.pair_rows, windows.pair_columns
-        hope = first.detach().amax(2)[rows, FIRST_NODE + columns]
-        live = (hope > (-math.inf if self.training else _HOPELESS)).nonzero()[:, 0]
+        best_first = first.detach().amax(2)[rows, FIRST_NODE + columns]
+        live = (best_first > (-math.inf if self.training else _NEGLIGIBLE)).nonzero()[:, 0]
         pairs = self.second_pairs(torch.cat([take(pairs, live), 4 * of_nodes[rows[live], columns[live]]], 1))
         pairs = pairs.add_(take(self.review_terms(review), rows[live])).relu_()
         second = answer_table(
@@ -83,8 +83,8 @@ class PairScorer(PasNetwork):
         )
         return Links(windows.predicates, windows.starts[windows.home], [first, second], self.topic(review))
 
-    def link_nouns(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
-        return self.nouns(reading, buffer, visible)
+    def link_nouns(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
+        return self.nouns(batch, buffer, visible)
 
     def upgraded(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
         """Weights of format 1 know the simple cases alone. The outputs that they lack are added, and say no."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from ..gold import COREFERENCE, NOUN_RELATIONS
 from ..nn.layers import IMPOSSIBLE, projection, take
+from ..results.relations import COREFERENCE, NOUN_RELATIONS
 from ..text.words import Word
+from .base import FIRST_NODE, EncodedBatch, EncodedSentence, Links
 from .pairs import answer_table, no_links, pair_states
-from .reading import FIRST_NODE, Kept, Links, Reading
 from .windows import NEARNESSES, PATHS, Windows
 
 _HIDDEN = 96
@@ -29,18 +29,20 @@ class NounLinker(nn.Module):
         self.others = nn.Linear(2 * _HIDDEN, FIRST_NODE * len(NOUN_RELATIONS))
         self.topic = nn.Linear(2 * _HIDDEN, len(NOUN_RELATIONS))
 
-    def forward(self, reading: Reading, buffer: Sequence[Kept], visible: Sequence[int]) -> Links:
-        memory, tensor = torch.cat([*(kept.vectors for kept in buffer), reading.vectors]), reading.counts.new_tensor
-        is_noun = tensor([not kept.sentence.words[at].form for kept in reading.kept for at in kept.heads])
-        windows = Windows([len(kept.vectors) for kept in buffer], reading.counts, is_noun, visible)
+    def forward(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
+        memory, tensor = torch.cat([*(encoded.vectors for encoded in buffer), batch.vectors]), batch.counts.new_tensor
+        is_noun = tensor([not encoded.sentence.words[at].form for encoded in batch.encoded for at in encoded.heads])
+        windows = Windows([len(encoded.vectors) for encoded in buffer], batch.counts, is_noun, visible)
         if not len(windows.predicates):
             return no_links(windows, memory, len(NOUN_RELATIONS))
         numbers: dict[str, int] = {}
-        nodes = (_spellings(kept.sentence.words, at) for kept in (*buffer, *reading.kept) for at in kept.heads)
+        nodes = (
+            _spellings(encoded.sentence.words, at) for encoded in (*buffer, *batch.encoded) for at in encoded.heads
+        )
         spellings = tensor([[numbers.setdefault(text, len(numbers)) for text in node] for node in nodes])
         asking = windows.predicates[windows.pair_rows]
         matches = take(spellings[:, _OWN], asking) == take(spellings[:, _THEIRS], windows.pair_nodes)
-        features = torch.cat([windows.positions(reading.paths), 3 * matches], 1)
+        features = torch.cat([windows.positions(batch.paths), 3 * matches], 1)
 
         nouns = self.noun(take(memory, windows.predicates))
         terms = self.noun_terms(nouns), self.candidate_terms(memory)

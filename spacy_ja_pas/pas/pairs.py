@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ..nn.layers import IMPOSSIBLE, take
-from .reading import FIRST_NODE, Links
+from .base import FIRST_NODE, Links
 from .windows import Windows
 
 

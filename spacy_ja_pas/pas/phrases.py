@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..text.protected import CLOSERS, OPENERS
 from ..text.sentences import Sentence
-from .reading import Tag
+from .base import Tag
 
 _OWN_CASES = {"から", "より", "が", "を", "に", "へ", "で", "は"}
 _NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~"}

@@ -11,31 +11,29 @@ import torch
 from ..nn.batching import bounded_batches
 from ..text.edits import Edit, replaced
 from ..text.sentences import split_sentences
-from .analysis import Analysis, analyse
-from .constraints import is_editable
+from .base import ActionScores, ReorderNetwork
 from .draft import Comma, Draft
-from .meaning import is_read_as_meant
-from .modes import Careful, Rewrite, Scores
-from .proposal import Proposal, ReorderNetwork
-from .rendering import edits_of
+from .parse import Parse, parse_drafts
+from .rules.constraints import is_editable
+from .rules.edits import edits_of
+from .rules.meaning import is_read_as_meant
+from .rules.policies import Careful, Rewrite, Scores
 from .transitions import State, oracle
 
 _WIDE_COMMA = re.compile(r"(?<![\d])，|，(?![\d])")
 
 
 class Revision(NamedTuple):
-    analysis: Analysis
+    parse: Parse
     order: Sequence[int]
     moved: Scores
     edits: list[Edit]
 
 
 @torch.inference_mode()
-def revise(
-    network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite, given: Sequence[Sequence[int]] = ()
-) -> list[list[Revision]]:
-    """For each text, its sentences. `given`, if any, says where each text's bunsetsu end."""
-    revised = _revise_once(network, texts, mode, given)
+def revise(network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
+    """For each text, its sentences."""
+    revised = _revise_once(network, texts, mode)
     if isinstance(mode, Careful):
         _withdraw_unstable(network, revised, mode)
     return revised
@@ -52,46 +50,43 @@ def _withdraw_unstable(network: ReorderNetwork, revised: list[list[Revision]], m
     """Edits stand only if a second pass reads their result as it was meant, and would leave it alone."""
     edited = [revision for text in revised for revision in text if revision.edits]
     results = []
-    for analysis, *_, edits in edited:
-        sentence = analysis.draft.sentence
+    for parse, *_, edits in edited:
+        sentence = parse.draft.sentence
         results.append(replaced(sentence.source, edits, sentence.start, sentence.end))
-    for (analysis, order, moved, edits), second in zip(edited, _revise_once(network, results, mode, ()), strict=True):
-        if len(second) != 1 or second[0].edits or not is_read_as_meant(analysis, order, moved, second[0].analysis):
+    for (parse, order, moved, edits), second in zip(edited, _revise_once(network, results, mode), strict=True):
+        if len(second) != 1 or second[0].edits or not is_read_as_meant(parse, order, moved, second[0].parse):
             edits.clear()
 
 
-def _revise_once(
-    network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite, given: Sequence[Sequence[int]]
-) -> list[list[Revision]]:
+def _revise_once(network: ReorderNetwork, texts: Sequence[str], mode: Careful | Rewrite) -> list[list[Revision]]:
     styles = [_comma_style(text) for text in texts]
     revised: list[list[Revision]] = [[] for _ in texts]
     drafts = ((number, Draft.of(sentence)) for number, text in enumerate(texts) for sentence in split_sentences(text))
     for batch in bounded_batches(drafts, lambda item: len(item[1])):
         numbers, sentences = zip(*batch, strict=True)
-        starts = [
-            at == 0 for n, draft in batch if given for size in draft.sizes(given[n]).values() for at in range(size)
-        ]
-        parsed = analyse(network, sentences, read_commas=mode.reads_commas, given_starts=starts)
-        revisions = _decide(network.propose(*parsed, moves=mode.moves), (styles[number] for number in numbers), mode)
+        parsed = parse_drafts(network, sentences, read_commas=mode.reads_commas)
+        revisions = _decide(
+            network.score_actions(*parsed, moves=mode.moves), (styles[number] for number in numbers), mode
+        )
         for number, revision in zip(numbers, revisions, strict=True):
             revised[number].append(revision)
     return revised
 
 
-def _decide(proposal: Proposal, styles: Iterable[str], mode: Careful | Rewrite) -> Iterator[Revision]:
-    analyses = proposal.analyses
-    editable = [is_editable(analysis) for analysis in analyses]
+def _decide(scores: ActionScores, styles: Iterable[str], mode: Careful | Rewrite) -> Iterator[Revision]:
+    parses = scores.parses
+    editable = [is_editable(parse) for parse in parses]
     orders = [
-        mode.order(analysis, swaps if may_edit and mode.moves else {})
-        for analysis, swaps, may_edit in zip(analyses, proposal.swaps, editable, strict=True)
+        mode.order(parse, swaps if may_edit and mode.moves else {})
+        for parse, swaps, may_edit in zip(parses, scores.swaps, editable, strict=True)
     ]
-    comma_logits = iter(proposal.commas([order for order, _ in orders]))
-    for analysis, may_edit, (order, moved), style in zip(analyses, editable, orders, styles, strict=True):
-        own_logits = list(islice(comma_logits, len(analysis)))
-        punctuated = mode.commas(analysis, order, moved, own_logits) if may_edit else {}
+    comma_logits = iter(scores.commas([order for order, _ in orders]))
+    for parse, may_edit, (order, moved), style in zip(parses, editable, orders, styles, strict=True):
+        own_logits = list(islice(comma_logits, len(parse)))
+        punctuated = mode.commas(parse, order, moved, own_logits) if may_edit else {}
         edits: list[Edit] = []
         if moved or punctuated:
-            commas = [(analysis.comma(at) is Comma.FREE) != (at in punctuated) for at in range(len(analysis))]
-            state = reduce(State.apply, oracle(analysis.heads, order, commas), State(len(analysis)))
-            edits += edits_of(analysis, state, moved, punctuated, style)
-        yield Revision(analysis, order, moved, edits)
+            commas = [(parse.comma(at) is Comma.FREE) != (at in punctuated) for at in range(len(parse))]
+            state = reduce(State.apply, oracle(parse.heads, order, commas), State(len(parse)))
+            edits += edits_of(parse, state, moved, punctuated, style)
+        yield Revision(parse, order, moved, edits)

@@ -9,16 +9,15 @@ from torch import Tensor, nn
 from ..nn.encoder import Encoder
 from ..nn.layers import Gelu, buckets, projection, take
 from ..nn.recurrent import PackedBiLSTM
-from .analysis import Analysis
-from .parser import Parse
-from .proposal import Pair, Proposal, ReorderNetwork, SwapChances
+from .base import Pair, ReorderNetwork
+from .parser import BunsetsuBatch
 from .search import subtree_starts
 
 _SIZES = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 _FURTHEST_SIBLING = 8  # keeps the number of pairs linear
 
 
-class ActionScorer(ReorderNetwork):
+class ActionNetwork(ReorderNetwork):
     # Chosen on dev. A text sent for rewriting is more often out of order, and short of commas, than the training mix.
     rewrite_biases = (0.3, 0.8)
 
@@ -33,19 +32,9 @@ class ActionScorer(ReorderNetwork):
         self.for_commas = _TreeReader(width, hidden)
         self.comma = nn.Linear(hidden, 1)
 
-    def propose(self, parse: Parse, analyses: list[Analysis], *, moves: bool) -> Proposal:
-        trees = [analysis.heads for analysis in analyses]
-        swaps: list[SwapChances] = [{} for _ in analyses]
-        if moves:
-            pairs, logits = self.swaps(parse, trees)
-            for (sentence, earlier, later), chances in zip(pairs, logits.softmax(1).tolist(), strict=True):
-                swaps[sentence][earlier, later] = chances
-        return Proposal(analyses, swaps, lambda orders: self.commas(parse, trees, orders).tolist())
-
-    def swaps(self, parse: Parse, trees: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int, int]], Tensor]:
-        """The pairs of siblings as (sentence, earlier, later), and for each the logit of each Pair class."""
+    def swaps(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int, int]], Tensor]:
         pairs, flat = [], []
-        for sentence, (first, heads) in enumerate(zip(accumulate(parse.counts, initial=0), trees, strict=False)):
+        for sentence, (first, heads) in enumerate(zip(accumulate(batch.counts, initial=0), trees, strict=False)):
             dependents: dict[int, list[int]] = {}
             for later, head in enumerate(heads[:-1]):
                 siblings = dependents.setdefault(head, [])
@@ -53,17 +42,16 @@ class ActionScorer(ReorderNetwork):
                     pairs.append((sentence, earlier, later))
                     flat.append((first + earlier, first + later))
                 siblings.append(later)
-        vectors, lengths = self.for_order(parse, trees, [range(count) for count in parse.counts])
-        left, right = parse.sizes.new_tensor(flat).view(-1, 2).unbind(1)
+        vectors, lengths = self.for_order(batch, trees, [range(count) for count in batch.counts])
+        left, right = batch.sizes.new_tensor(flat).view(-1, 2).unbind(1)
         left_sum, left_product = take(self.earlier(vectors), left).chunk(2, 1)
         right_sum, right_product = take(self.later(vectors), right).chunk(2, 1)
         difference = lengths[right] - lengths[left]
         longer = self.size_difference(len(_SIZES) + difference.sign() * buckets(difference.abs(), _SIZES)) / 4
         return pairs, self.swap(left_sum + right_sum + left_product * right_product + longer)
 
-    def commas(self, parse: Parse, trees: Sequence[Sequence[int]], orders: Sequence[Sequence[int]]) -> Tensor:
-        """[bunsetsu]: logits for the comma variant of each one's Shift or Reduce, given the output order."""
-        return self.comma(self.dropout(self.for_commas(parse, trees, orders)[0]))[:, 0]
+    def commas(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]], orders: Sequence[Sequence[int]]) -> Tensor:
+        return self.comma(self.dropout(self.for_commas(batch, trees, orders)[0]))[:, 0]
 
 
 class _TreeReader(nn.Module):
@@ -77,7 +65,7 @@ class _TreeReader(nn.Module):
         self.recurrent = PackedBiLSTM(hidden, 1)
 
     def forward(
-        self, parse: Parse, trees: Sequence[Sequence[int]], orders: Sequence[Sequence[int]]
+        self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]], orders: Sequence[Sequence[int]]
     ) -> tuple[Tensor, Tensor]:
         """In the input's order: [bunsetsu, hidden], and each subtree's length in words."""
         rows: list[tuple[int, int, int, int]] = []
@@ -88,16 +76,16 @@ class _TreeReader(nn.Module):
                 (first + placed, last if head < 0 else first + head, first + start, first)
                 for placed, head, start in columns
             )
-        placed, head, start, opening = parse.sizes.new_tensor(rows).unbind(1)
+        placed, head, start, opening = batch.sizes.new_tensor(rows).unbind(1)
         rank = placed.argsort()
-        read = parse.sizes.cumsum(0)
-        lengths = read - (read - parse.sizes)[start]
-        written = parse.sizes[placed].cumsum(0)[rank]
-        to_head = (written - parse.sizes)[head] - written
-        from_opening = written - (read - parse.sizes)[opening]
+        read = batch.sizes.cumsum(0)
+        lengths = read - (read - batch.sizes)[start]
+        written = batch.sizes[placed].cumsum(0)[rank]
+        to_head = (written - batch.sizes)[head] - written
+        from_opening = written - (read - batch.sizes)[opening]
         moved = (rank - torch.arange(len(rank), device=rank.device)).abs()
         shape = buckets(torch.stack([lengths, to_head, from_opening, moved], 1), _SIZES)
         shape = self.shape(shape + torch.arange(4, device=rank.device) * (len(_SIZES) + 1)).sum(1) / 5
-        own, as_head, as_start = self.roles(parse.vectors).chunk(3, 1)
+        own, as_head, as_start = self.roles(batch.vectors).chunk(3, 1)
         values = self.norm(own + take(as_head, head) / 2 + take(as_start, start) / 2 + shape)
-        return take(self.recurrent(take(values, placed), parse.counts), rank), lengths
+        return take(self.recurrent(take(values, placed), batch.counts), rank), lengths

@@ -11,6 +11,7 @@ from ..nn.encoder import Encoder
 from ..nn.layers import ArcScorer, Dropout, padded_groups, take
 from ..nn.recurrent import PackedBiLSTM
 from ..text.words import Word
+from .draft import Draft
 from .search import best_tree
 
 
@@ -21,7 +22,7 @@ class Trait(IntEnum):
 
 
 @dataclass(frozen=True)
-class Parse:
+class BunsetsuBatch:
     """A batch of sentences; its bunsetsu are numbered through the batch."""
 
     counts: list[int]  # bunsetsu in each sentence
@@ -52,7 +53,11 @@ class Parser(nn.Module):
         words = self.dropout(self.encoder(sentences, self.boundary.weight.new_tensor(marks)))
         return words, self.boundary(words)[:, 0]
 
-    def parse(self, words: Tensor, sizes: Sequence[Sequence[int]]) -> Parse:
+    def bunsetsu_starts(self, drafts: Sequence[Draft], boundaries: Tensor) -> list[bool]:
+        """For each word, from the logits that `encode` gives."""
+        return (boundaries > 0).tolist()
+
+    def parse(self, words: Tensor, sizes: Sequence[Sequence[int]]) -> BunsetsuBatch:
         """`sizes`: for each sentence, the number of words in each bunsetsu."""
         counts = [len(sentence) for sentence in sizes]
         size = torch.tensor([size for sentence in sizes for size in sentence], device=words.device)
@@ -62,4 +67,4 @@ class Parser(nn.Module):
         vectors = self.dropout(self.between_bunsetsu(self.bunsetsu(joined), counts))
         index, mask = padded_groups(size.new_tensor(counts))
         allowed = mask[:, None, :].expand(-1, mask.shape[1], -1).triu(1)
-        return Parse(counts, size, vectors, self.traits(vectors), self.arc_scorer(vectors, index, allowed))
+        return BunsetsuBatch(counts, size, vectors, self.traits(vectors), self.arc_scorer(vectors, index, allowed))

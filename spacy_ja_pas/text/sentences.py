@@ -54,16 +54,16 @@ def split_sentences(source: str) -> Iterator[Sentence]:
             yield sentence
 
 
-def split_passages(source: str, longest: int) -> Iterator[list[Sentence]]:
+def split_segments(source: str, longest: int) -> Iterator[list[Sentence]]:
     """Consecutive sentences, as many as fit in `longest` characters and at least one."""
-    passage: list[Sentence] = []
+    segment: list[Sentence] = []
     for sentence in split_sentences(source):
-        if passage and sentence.end - passage[0].start > longest:
-            yield passage
-            passage = []
-        passage.append(sentence)
-    if passage:
-        yield passage
+        if segment and sentence.end - segment[0].start > longest:
+            yield segment
+            segment = []
+        segment.append(sentence)
+    if segment:
+        yield segment
 
 
 def sentence_starts(source: str) -> Iterator[tuple[int, bool]]:

@@ -1,1 +1,1 @@
-"""The steps of `project.yml`."""
+"""Commands, loop, gold data, losses and metrics. Analysing a text imports none of it."""

@@ -7,14 +7,14 @@ from pathlib import Path
 from spacy.cli._util import parse_config_overrides
 from thinc.api import require_gpu
 
-from ..corpus.archives import CORPORA, fetch
-from ..corpus.convert import convert, convert_own, write_scrambled
-from ..corpus.knp import CorpusError
-from ..corpus.labelling import label_prose, write_lessons
+from ..papers.grid import Budget, train_papers
+from ..papers.tables import write_tables
+from .corpora.archives import CORPORA, fetch
+from .corpora.convert import convert, convert_own, write_scrambled
+from .corpora.knp import CorpusError
+from .distillation.labelling import label_prose, write_lessons
 from .evaluation import assemble, bundle, evaluate
 from .loop import train
-from .paper_tables import write_tables
-from .papers import Budget, train_papers
 
 _ARGUMENTS = {
     "fetch": "archives --ntc --kyoto",

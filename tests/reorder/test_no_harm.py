@@ -9,10 +9,10 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_ja_pas.reorder.analysis import analyse
+from spacy_ja_pas.reorder.base import Pair
 from spacy_ja_pas.reorder.draft import Draft
-from spacy_ja_pas.reorder.meaning import is_read_as_meant
-from spacy_ja_pas.reorder.proposal import Pair
+from spacy_ja_pas.reorder.parse import parse_drafts
+from spacy_ja_pas.reorder.rules.meaning import is_read_as_meant
 from spacy_ja_pas.text.sentences import as_one_sentence
 
 PROTECTED = [
@@ -178,7 +178,7 @@ def test_a_move_is_withdrawn_if_the_phrase_would_be_read_into_the_clause_it_pass
 
     def is_kept(text, order, moved, result):
         with torch.inference_mode():
-            _, (before, after) = analyse(
+            _, (before, after) = parse_drafts(
                 network, [Draft.of(as_one_sentence(t)) for t in (text, result)], read_commas=True
             )
         assert "".join(map(before.text, order)) == result

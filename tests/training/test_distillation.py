@@ -5,10 +5,10 @@ import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_ja_pas.corpus import labelling
-from spacy_ja_pas.corpus.labelling import write_lessons
-from spacy_ja_pas.corpus.readers import DocumentReader, read_documents
-from spacy_ja_pas.pas.teaching import teach
+from spacy_ja_pas.training.corpora.readers import DocumentReader, read_documents
+from spacy_ja_pas.training.distillation import labelling
+from spacy_ja_pas.training.distillation.labelling import write_lessons
+from spacy_ja_pas.training.distillation.soft_labels import teach
 
 STORIES = ["旅人は峠の茶屋で団子を食べた。すぐに山を下りた。", "妹が古い時計を直して、祖父に渡した。"]
 

@@ -6,10 +6,10 @@ import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_ja_pas.corpus.labelling import label_prose
-from spacy_ja_pas.corpus.readers import ScramblingReader, read_documents
-from spacy_ja_pas.corpus.scramble import written_sentences
 from spacy_ja_pas.training import loop
+from spacy_ja_pas.training.corpora.readers import ScramblingReader, read_documents
+from spacy_ja_pas.training.corpora.scramble import written_sentences
+from spacy_ja_pas.training.distillation.labelling import label_prose
 from spacy_ja_pas.training.evaluation import assemble
 
 

@@ -1,1 +1,0 @@
-"""Annotated corpora: fetching, reading and turning them into training examples."""

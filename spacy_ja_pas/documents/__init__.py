@@ -1,0 +1,1 @@
+"""From files to prose with offsets, and back."""

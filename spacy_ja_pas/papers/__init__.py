@@ -1,0 +1,1 @@
+"""The two papers' own networks, their settings, grid and tables."""

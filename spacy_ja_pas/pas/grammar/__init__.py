@@ -1,0 +1,1 @@
+"""What the words alone say of a predicate or an argument."""

@@ -1,0 +1,1 @@
+"""Project bunsetsu trees onto the host's tokens."""

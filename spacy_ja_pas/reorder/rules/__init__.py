@@ -1,0 +1,1 @@
+"""Which changes each mode makes, and the reasons that it gives."""

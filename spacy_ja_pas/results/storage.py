@@ -1,0 +1,77 @@
+"""Keep a component's results on a Doc so that they survive serialisation, `Doc.from_docs` and `Span.as_doc`.
+
+They are plain values on tokens, with character offsets relative to the token: spaCy moves those along with it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from spacy.tokens import Doc, Span
+
+_FORMAT = 1
+# Under this key of `user_data` a stream lends a Doc its rolling buffers, by pipe name, while the pipeline runs.
+STREAM_BUFFERS = "ja_pas_stream_contexts"
+
+
+class NotProcessedError(LookupError):
+    """The Doc has not been through the component whose results were asked for."""
+
+
+@dataclass(frozen=True)
+class Store:
+    component: str
+
+    def write(self, doc: Doc, records: Mapping[int, Sequence[Any]]) -> None:
+        """`records` are keyed by the `idx` of a token."""
+        for key in self._keys(doc):
+            del doc.user_data[key]
+        # Every token is marked, or a slice without results could not be told from an unprocessed Doc.
+        values: dict[int, Any] = dict.fromkeys(doc.to_array("IDX").tolist(), _FORMAT)
+        values.update((idx, (_FORMAT, *rows)) for idx, rows in records.items())
+        user_data: dict[Any, Any] = doc.user_data
+        user_data.update({("._.", self.component, idx, None): value for idx, value in values.items()})
+
+    def read(self, doc: Doc) -> Iterator[tuple[int, Any]]:
+        """Each record, in text order, with the offset that its own offsets count from."""
+        length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
+        keys = sorted(key for key in self._keys(doc) if 0 <= key[2] < length)
+        if len(doc) and not keys:
+            raise NotProcessedError(
+                f"This Doc has not been through '{self.component}'. "
+                f'Call nlp.add_pipe("{self.component}") and process the text with nlp(text).'
+            )
+        for key in keys:
+            value = doc.user_data[key]
+            if value == _FORMAT:
+                continue
+            if isinstance(value, int) or value[0] != _FORMAT:
+                raise ValueError(f"A newer '{self.component}' wrote this Doc; upgrade spacy_ja_pas to read it.")
+            for record in value[1:]:
+                yield key[2], record
+
+    def _keys(self, doc: Doc) -> list[Any]:
+        return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", self.component)]
+
+
+class Locator:
+    """Finds stored text in a Doc, which may have been cut from, or joined to, the one it was stored on."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.text = text_of(doc)
+
+    def find(self, start: int, text: str) -> Span | None:
+        """The tokens that cover `text`, if it is still at `start`."""
+        if start < 0 or not self.text.startswith(text, start):
+            return None
+        return self.cover(start, start + len(text))
+
+    def cover(self, start: int, end: int) -> Span:
+        return cast(Span, self.doc.char_span(start, end, alignment_mode="expand"))
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, several times faster for not making a Token of each word."""
+    strings = doc.vocab.strings
+    return "".join([strings[word] + " " * space for word, space in doc.to_array(["ORTH", "SPACY"]).tolist()])

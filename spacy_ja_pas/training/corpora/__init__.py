@@ -1,0 +1,1 @@
+"""Fetch, read, convert and vary the annotated corpora."""

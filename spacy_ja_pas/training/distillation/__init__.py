@@ -1,0 +1,1 @@
+"""Have trained models label prose for others to learn from."""

@@ -1,0 +1,57 @@
+"""Write down what a network believes of texts, for a smaller one to learn from."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy
+import torch
+from torch import Tensor
+
+from ...nn.batching import bounded_batches
+from ...nn.layers import padded_groups
+from ...pas.base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, Links
+from ...pas.network import DISTILLED_WIDTH, PairNetwork
+from ..gold import VECTOR_SCALE, SoftLabels
+
+_LEAST_CHANCE = 0.002
+
+
+@torch.inference_mode()
+def teach(network: PairNetwork, texts: Sequence[str], context: int) -> Iterator[SoftLabels]:
+    """A lesson for each text. Each must have a word, and be short enough to read at once."""
+    documents = ([*network.segments(text, context)] for text in texts)
+    sized = ((segments, [len(sentence) for segment in segments for sentence in segment]) for segments in documents)
+    for batch in bounded_batches(sized, lambda item: sum(item[1])):
+        encoded = network.encode([segment for segments, _ in batch for segment in segments])
+        links = network.link(encoded, [], [min(at, context) for _, sizes in batch for at in range(len(sizes))])
+        word_of = encoded.is_node.nonzero()[:, 0]
+        tags, arcs, answers = encoded.tags.sigmoid().half(), _arcs(encoded, word_of), _answers(links, word_of)
+        vectors = (encoded.words[:, :DISTILLED_WIDTH] * VECTOR_SCALE).round().clamp(-127, 127).char()
+        first = 0
+        for _, sizes in batch:
+            words = range(first, first := first + sum(sizes))
+            yield SoftLabels(
+                tags[words].cpu().numpy(), _among(arcs, words), _among(answers, words), vectors[words].cpu().numpy()
+            )
+
+
+def _arcs(encoded: EncodedBatch, word_of: Tensor) -> Tensor:
+    nodes, is_node = padded_groups(encoded.counts)
+    chances = encoded.arcs.exp() * is_node[:, :, None]
+    sentence, dependent, head = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
+    return torch.stack([word_of[nodes[sentence, dependent]], word_of[nodes[sentence, head]], chances[found]], 1)
+
+
+def _answers(links: Links, word_of: Tensor) -> Tensor:
+    chances = links.rounds[-1].exp()
+    chances[:, NO_ARGUMENT] = 0  # it takes whatever chance is left
+    row, answer, case = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
+    predicate = links.predicates[row]
+    node = torch.where(answer < FIRST_NODE, predicate, answer - FIRST_NODE + links.window_starts[row])
+    return torch.stack([word_of[predicate], word_of[node], case, answer.clamp(max=FIRST_NODE), chances[found]], 1)
+
+
+def _among(rows: Tensor, words: range) -> numpy.ndarray:
+    """The rows of these words, with the word numbers in the first two columns counted from the first of them."""
+    own = rows[(rows[:, 0] >= words.start) & (rows[:, 0] < words.stop)]
+    own[:, :2] -= words.start
+    return own.cpu().numpy()

@@ -1,0 +1,1 @@
+"""Targets, loss and metrics of `ja_pas_context`."""

@@ -1,0 +1,1 @@
+"""Loss and metrics of `ja_reorder_comma`."""
