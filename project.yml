@@ -1,10 +1,10 @@
 title: spacy_ja_pas
 description: >
-  Trains ja_pas_context and ja_reorder_comma on KWDLC and the Wikipedia Annotated Corpus.
+  Trains ja_pas_context and ja_reorder_comma on KWDLC, the Wikipedia Annotated Corpus and J-CRe3.
   Set a variable like this, with the dot: spacy project run train . --vars.archives FOLDER
 
 vars:
-  # Holds KWDLC.tar.gz and WikipediaAnnotatedCorpus.tar.gz; one that is missing is downloaded into it.
+  # Holds the three corpora's archives; one that is missing is downloaded into it.
   archives: assets
   # A folder of your own *.knp files: `train` adds them to the public corpora, `finetune` trains on them alone.
   knp: ""
@@ -29,7 +29,8 @@ vars:
   adapt_steps: 12000
   finetune_steps: 500
   finetune_rate: 0.0003
-  pas_teacher_steps: 2100
+  # 0 takes the bundled transformer model as it is.
+  pas_teacher_steps: 0
   reorder_teacher_steps: 700
   lesson_characters: 2600000
   pas_student_steps: 7500
@@ -62,170 +63,135 @@ commands:
   - name: fetch
     help: Download the corpora that are not in the archives folder
     script:
-      - python -m spacy_ja_pas.training fetch '${vars.archives}' --ntc '${vars.ntc}' --kyoto '${vars.kyoto}'
-
+      - python -m spacy_ja_pas.training fetch --archives "${vars.archives}" --ntc "${vars.ntc}" --kyoto "${vars.kyoto}"
   - name: convert
     help: Convert the corpora, and any KNP files of your own, to DocBins
     script:
-      - >-
-        python -m spacy_ja_pas.training convert '${vars.archives}' '${vars.corpus}' --knp '${vars.knp}'
-        --ntc '${vars.ntc}' --kyoto '${vars.kyoto}'
-
+      - python -m spacy_ja_pas.training convert --archives "${vars.archives}" --corpus "${vars.corpus}"
+        --knp "${vars.knp}" --ntc "${vars.ntc}" --kyoto "${vars.kyoto}"
   - name: fit-pas
     help: Train ja_pas_context from scratch
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/pas' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.pas_steps} --encoder '${vars.encoder}'
-      - python -m spacy_ja_pas.training assemble '${vars.output}'
-
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --corpus "${vars.corpus}" --output "${vars.output}/pas"
+        --steps ${vars.pas_steps} --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id} --into "${vars.output}/pipeline"
   - name: fit-reorder
     help: Train ja_reorder_comma from scratch
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/reorder' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --training.max_steps ${vars.reorder_steps} --encoder '${vars.encoder}'
-      - python -m spacy_ja_pas.training assemble '${vars.output}'
-
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/reorder" --steps ${vars.reorder_steps} --encoder "${vars.encoder}"
+        --gpu-id ${vars.gpu_id} --into "${vars.output}/pipeline"
   - name: label-prose
     help: Parse a folder of prose with the teacher
     script:
-      - python -m spacy_ja_pas.training label '${vars.prose}' '${vars.teacher}' '${vars.corpus}/prose'
-
+      - python -m spacy_ja_pas.training label --prose "${vars.prose}" --parser "${vars.teacher}"
+        --corpus "${vars.corpus}"
   - name: fit-prose
     help: Go on training ja_reorder_comma on the parsed prose and the corpora together
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/adapted' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --paths.prose '${vars.corpus}/prose' --training.max_steps ${vars.adapt_steps}
-        --training.dropout 0.1 --training.optimizer.learn_rate.initial_rate 0.0012 --training.eval_frequency 1000
-        --initialize.components.ja_reorder_comma.weights '${vars.teacher}'
-      - python -m spacy_ja_pas.training assemble '${vars.output}'
-
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/adapted" --recipe configs/recipes/reorder_adapt.cfg --start "${vars.teacher}"
+        --steps ${vars.adapt_steps} --gpu-id ${vars.gpu_id} --into "${vars.output}/pipeline"
   - name: fit-pas-teacher
     help: Train ja_pas_context on a transformer
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/pas_teacher.cfg '${vars.output}/teacher/pas'
-        --gpu-id ${vars.gpu_id} --encoder '${vars.encoder}' --paths.corpus '${vars.corpus}'
-        --training.max_steps ${vars.pas_teacher_steps}
-
+      - python -m spacy_ja_pas.training fit configs/pas_teacher.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/teacher/pas" --steps ${vars.pas_teacher_steps} --encoder "${vars.encoder}"
+        --gpu-id ${vars.gpu_id}
   - name: teach
     help: Have that teacher label the prose and the training text
     script:
-      - >-
-        python -m spacy_ja_pas.training teach '${vars.prose}' '${vars.corpus}' '${vars.output}/teacher/pas/model'
-        '${vars.student}' ${vars.lesson_characters} --gpu-id ${vars.gpu_id}
-
+      - python -m spacy_ja_pas.training teach --prose "${vars.prose}" --corpus "${vars.corpus}"
+        --teacher "${vars.output}/teacher/pas/model" --student "${vars.student}" --characters ${vars.lesson_characters}
+        --gpu-id ${vars.gpu_id}
   - name: fit-reorder-teacher
     help: Train ja_reorder_comma on that teacher's transformer
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg '${vars.output}/teacher/reorder'
-        --gpu-id ${vars.gpu_id} --encoder '${vars.encoder}' --paths.corpus '${vars.corpus}'
-        --paths.pas_teacher '${vars.output}/teacher/pas/model' --paths.student '${vars.student}'
-        --training.max_steps ${vars.reorder_teacher_steps}
-
+      - python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/teacher/reorder" --start "${vars.student}"
+        --transformer-from "${vars.output}/teacher/pas/model/ja_pas_context" --steps ${vars.reorder_teacher_steps}
+        --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}
   - name: evaluate-teachers
     help: Score the teachers
     script:
-      - python -m spacy_ja_pas.training assemble '${vars.output}/teacher'
-      - >-
-        python -m spacy_ja_pas.training evaluate '${vars.output}/teacher/pipeline' '${vars.corpus}' ${vars.split}
-        '${vars.metrics}/teacher-${vars.split}.json'
-
+      - python -m spacy_ja_pas.training assemble --pipeline "${vars.output}/teacher/pipeline"
+        --model "${vars.output}/teacher/pas/model"
+      - python -m spacy_ja_pas.training assemble --pipeline "${vars.output}/teacher/pipeline"
+        --model "${vars.output}/teacher/reorder/model"
+      - python -m spacy_ja_pas.training evaluate --pipeline "${vars.output}/teacher/pipeline" --corpus "${vars.corpus}"
+        --split ${vars.split} --output "${vars.metrics}/teacher-${vars.split}.json"
   - name: fit-pas-student
-    help: Go on training ja_pas_context on the teacher's lessons and the corpora together
+    help: Go on training ja_pas_context on the teacher's lessons and the corpora, then on the corpora
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/distilled/pas' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}' --paths.lessons '${vars.corpus}/lessons'
-        --training.max_steps ${vars.pas_student_steps} --training.dropout 0.12 --training.eval_frequency 1500
-        --training.optimizer.learn_rate.initial_rate 0.0015
-        --initialize.components.ja_pas_context.weights '${vars.student}'
-
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/distilled/pas" --recipe configs/recipes/pas_student.cfg --start "${vars.student}"
+        --steps ${vars.pas_student_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/distilled/pas-gold" --recipe configs/recipes/gold_finish.cfg
+        --start "${vars.output}/distilled/pas/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
+        --into "${vars.output}/pipeline"
   - name: fit-reorder-student
     help: Go on training ja_reorder_comma on the teacher's trees, its own and the corpora, then on the corpora
     script:
-      - python -m spacy_ja_pas.training label '${vars.prose}' '${vars.student}' '${vars.corpus}/prose'
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/distilled/reorder'
-        --gpu-id ${vars.gpu_id} --paths.corpus '${vars.corpus}' --paths.prose '${vars.corpus}/prose'
-        --paths.trees '${vars.corpus}/trees' --corpora.train.prose_ratio 1.5 --corpora.train.trees_ratio 1.5
-        --training.max_steps ${vars.reorder_student_steps} --training.dropout 0.1 --training.eval_frequency 1000
-        --training.optimizer.learn_rate.initial_rate 0.0008
-        --initialize.components.ja_reorder_comma.weights '${vars.student}'
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/distilled/reorder-gold'
-        --gpu-id ${vars.gpu_id} --paths.corpus '${vars.corpus}' --training.max_steps ${vars.gold_steps}
-        --training.dropout 0.1 --training.optimizer.learn_rate.initial_rate 0.0002
-        --training.optimizer.learn_rate.warmup_steps 20
-        --initialize.components.ja_reorder_comma.weights '${vars.output}/distilled/reorder/model'
-
+      - python -m spacy_ja_pas.training label --prose "${vars.prose}" --parser "${vars.student}"
+        --corpus "${vars.corpus}"
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/distilled/reorder" --recipe configs/recipes/reorder_student.cfg
+        --start "${vars.student}" --steps ${vars.reorder_student_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
+        --output "${vars.output}/distilled/reorder-gold" --recipe configs/recipes/gold_finish.cfg
+        --start "${vars.output}/distilled/reorder/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
+        --into "${vars.output}/pipeline"
   - name: fit-papers
     help: Train the first paper's grid and the second paper's model
     script:
-      - >-
-        python -m spacy_ja_pas.training fit-papers configs '${vars.corpus}' '${vars.output}/papers'
-        ${vars.paper_rates} ${vars.paper_seeds} ${vars.paper_pas_steps} ${vars.paper_reorder_rate}
-        ${vars.paper_reorder_steps} ${vars.paper_frozen_layers} ${vars.paper_mixed_precision} ${vars.paper_jobs}
-        --encoder '${vars.encoder}' --gpu-id ${vars.gpu_id}
-
+      - python -m spacy_ja_pas.training fit-papers --corpus "${vars.corpus}" --output "${vars.output}/papers"
+        --rates ${vars.paper_rates} --seeds ${vars.paper_seeds} --pas-steps ${vars.paper_pas_steps}
+        --reorder-rate ${vars.paper_reorder_rate} --reorder-steps ${vars.paper_reorder_steps}
+        --frozen-layers ${vars.paper_frozen_layers} --mixed-precision ${vars.paper_mixed_precision}
+        --jobs ${vars.paper_jobs} --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}
   - name: tabulate-papers
     help: Score those models and the bundled ones in the papers' settings
     script:
-      - >-
-        python -m spacy_ja_pas.training tabulate-papers '${vars.corpus}' '${vars.output}/papers' ${vars.split}
-        ${vars.paper_sentences} '${vars.metrics}/papers-${vars.split}.md'
-
+      - python -m spacy_ja_pas.training tabulate-papers --corpus "${vars.corpus}" --runs "${vars.output}/papers"
+        --split ${vars.split} --sentences ${vars.paper_sentences} --output "${vars.metrics}/papers-${vars.split}.md"
   - name: evaluate
     help: Score the trained pipeline, or the bundled weights if nothing has been trained
     script:
-      - python -m spacy_ja_pas.training assemble '${vars.output}'
-      - >-
-        python -m spacy_ja_pas.training evaluate '${vars.output}/pipeline' '${vars.corpus}' ${vars.split}
-        '${vars.metrics}/${vars.split}.json'
-
+      - python -m spacy_ja_pas.training assemble --pipeline "${vars.output}/pipeline"
+      - python -m spacy_ja_pas.training evaluate --pipeline "${vars.output}/pipeline" --corpus "${vars.corpus}"
+        --split ${vars.split} --output "${vars.metrics}/${vars.split}.json"
   - name: bundle
-    help: Make the trained weights the package's own
+    help: Make the trained pipeline's weights the package's own
     script:
-      - python -m spacy_ja_pas.training bundle '${vars.output}/pipeline'
-
+      - python -m spacy_ja_pas.training bundle --pipeline "${vars.output}/pipeline"
+  - name: bundle-teacher
+    help: Make the trained ja_pas_context_trf the package's own
+    script:
+      - python -m spacy_ja_pas.training bundle --pipeline "${vars.output}/teacher/pas/model"
   - name: convert-own
     help: Convert your KNP files, holding out every tenth document
     script:
-      - python -m spacy_ja_pas.training convert-own '${vars.knp}' '${vars.corpus}/own'
-
+      - python -m spacy_ja_pas.training convert-own --knp "${vars.knp}" --corpus "${vars.corpus}/own"
   - name: fit-own
     help: Fine-tune both components from the bundled weights
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/own/pas' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}/own' --training.max_steps ${vars.finetune_steps}
-        --training.optimizer.learn_rate.initial_rate ${vars.finetune_rate}
-        --initialize.components.ja_pas_context.weights bundled
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/own/reorder' --gpu-id ${vars.gpu_id}
-        --paths.corpus '${vars.corpus}/own' --training.max_steps ${vars.finetune_steps}
-        --training.optimizer.learn_rate.initial_rate ${vars.finetune_rate}
-        --initialize.components.ja_reorder_comma.weights bundled
-      - python -m spacy_ja_pas.training assemble '${vars.output}/own'
-
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --corpus "${vars.corpus}/own"
+        --output "${vars.output}/own/pas" --start bundled --steps ${vars.finetune_steps} --rate ${vars.finetune_rate}
+        --gpu-id ${vars.gpu_id} --into "${vars.output}/own/pipeline"
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}/own"
+        --output "${vars.output}/own/reorder" --start bundled --steps ${vars.finetune_steps}
+        --rate ${vars.finetune_rate} --gpu-id ${vars.gpu_id} --into "${vars.output}/own/pipeline"
   - name: convert-sample
     help: Convert the model-labelled sample in assets/
     script:
-      - python -m spacy_ja_pas.training convert-own assets/sample '${vars.corpus}/smoke'
-
+      - python -m spacy_ja_pas.training convert-own --knp assets/sample --corpus "${vars.corpus}/smoke"
   - name: fit-sample
     help: Train and score both components briefly on the sample
     script:
-      - >-
-        python -m spacy_ja_pas.training fit configs/pas.cfg '${vars.output}/smoke/pas'
-        --paths.corpus '${vars.corpus}/smoke' --training.max_steps 60 --training.optimizer.learn_rate.warmup_steps 10
-      - >-
-        python -m spacy_ja_pas.training fit configs/reorder.cfg '${vars.output}/smoke/reorder'
-        --paths.corpus '${vars.corpus}/smoke' --training.max_steps 60 --training.optimizer.learn_rate.warmup_steps 10
-      - python -m spacy_ja_pas.training assemble '${vars.output}/smoke'
-      - >-
-        python -m spacy_ja_pas.training evaluate '${vars.output}/smoke/pipeline' '${vars.corpus}/smoke' dev
-        '${vars.metrics}/smoke.json'
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --corpus "${vars.corpus}/smoke"
+        --output "${vars.output}/smoke/pas" --recipe configs/recipes/smoke.cfg --into "${vars.output}/smoke/pipeline"
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}/smoke"
+        --output "${vars.output}/smoke/reorder" --recipe configs/recipes/smoke.cfg
+        --into "${vars.output}/smoke/pipeline"
+      - python -m spacy_ja_pas.training evaluate --pipeline "${vars.output}/smoke/pipeline"
+        --corpus "${vars.corpus}/smoke" --split dev --output "${vars.metrics}/smoke.json"

@@ -5,15 +5,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .results.frames import Argument, Frame
+    from .results.entities import Entity
+    from .results.frames import Argument, Bridge, Frame
     from .results.pictures import render
     from .results.refinements import Refinement
     from .results.storage import NotProcessedError
     from .results.streams import Passage, Stream, passages, process
 
-__all__ = ["Argument", "Frame", "NotProcessedError", "Passage", "Refinement", "Stream", "passages", "process", "render"]
+__all__ = [
+    "Argument",
+    "Bridge",
+    "Entity",
+    "Frame",
+    "NotProcessedError",
+    "Passage",
+    "Refinement",
+    "Stream",
+    "passages",
+    "process",
+    "render",
+]
 
-_MODULES = ("frames", "refinements", "storage", "streams", "pictures")
+_MODULES = ("frames", "entities", "refinements", "storage", "streams", "pictures")
 
 
 def __getattr__(name: str) -> Any:

@@ -16,30 +16,48 @@ from .results import frames, refinements  # noqa: F401
 Reader = Callable[[Language], Iterable[Example]]
 
 _ENCODER = {"@architectures": "spacy_ja_pas.BiLSTMEncoder.v1", "width": 320, "depth": 3}
+_ADAPTED_ENCODER = {
+    "@architectures": "spacy_ja_pas.TransformerEncoder.v1",
+    "name": "FacebookAI/xlm-roberta-base",
+    "frozen_layers": 2,
+    "dropped_layers": 1,
+    "adapter_rank": 32,
+    "rate_scale": 0.5,
+    "passage_characters": 300,
+}
 
 
-@Language.factory(
-    "ja_pas_context",
-    assigns=["doc._.pas"],
-    default_config={
-        "model": {"@architectures": "spacy_ja_pas.PairScorer.v1", "hidden": 160, "encoder": _ENCODER},
-        "context_sentences": 3,
-        "min_score": 0.3,
-    },
-    default_score_weights={"pas_f": 1.0, "pas_zero_f": 0.0, "pas_nominal_f": 0.0},
-)
-def make_pas(nlp: Language, name: str, model: Any, context_sentences: int, min_score: float) -> Any:
-    from .pas.component import PasPipe
-
-    return PasPipe(
-        nlp.vocab,
-        model,
-        name,
-        context_sentences=context_sentences,
-        min_score=min_score,
-        bundled_name="ja_pas_context",
-        **_training("pas"),
+def _pas_factory(factory: str, encoder: dict[str, Any]) -> Callable[..., Any]:
+    @Language.factory(
+        factory,
+        assigns=["doc._.pas", "doc._.entities", "doc._.bridging"],
+        default_config={
+            "model": {"@architectures": "spacy_ja_pas.PairScorer.v1", "hidden": 160, "encoder": encoder},
+            "context_sentences": 3,
+            "min_score": 0.3,
+            "speakers": False,
+        },
+        default_score_weights={"pas_f": 1.0, "pas_zero_f": 0.0, "pas_nominal_f": 0.0},
     )
+    def make(nlp: Language, name: str, model: Any, context_sentences: int, min_score: float, speakers: bool) -> Any:
+        from .pas.component import PasPipe
+
+        return PasPipe(
+            nlp.vocab,
+            model,
+            name,
+            context_sentences=context_sentences,
+            min_score=min_score,
+            speakers=speakers,
+            bundled_name=factory,
+            **_training("pas"),
+        )
+
+    return make
+
+
+make_pas = _pas_factory("ja_pas_context", _ENCODER)
+make_pas_trf = _pas_factory("ja_pas_context_trf", _ADAPTED_ENCODER)
 
 
 @Language.factory(

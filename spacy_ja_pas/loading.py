@@ -8,31 +8,40 @@ from spacy.language import Language
 
 from .nn.pipe import TorchPipe
 
+TRANSFORMER = "trf"
+
 
 def load_pipeline(model: str | None, components: Mapping[str, Mapping[str, Any]]) -> Language:
     """These components on `blank("ja")`, with `model`'s weights where it has them and those settings that are not None.
 
-    `model` must have the first. Raises OSError, as `spacy.load` does, if it cannot be used.
+    `model` is "trf" or a pipeline, and must have the first. Raises OSError, as `spacy.load` does, if it cannot be used.
     """
-    nlp = source = spacy.blank("ja")
-    if model:
-        try:
-            source = spacy.load(model)
-        except (OSError, ValueError) as error:
-            raise OSError(f"{model}: cannot load this pipeline: {str(error).strip().splitlines()[0]}") from error
-        if (needed := next(iter(components))) not in source.pipe_names:
-            raise OSError(f"{model}: this pipeline has no {needed} component")
-    for name, settings in components.items():
+    nlp = spacy.blank("ja")
+    source = _loaded(model) if model and model != TRANSFORMER else spacy.blank("xx")
+    names = {source.get_pipe_meta(name).factory.removesuffix("_trf"): name for name in source.pipe_names}
+    for number, (factory, settings) in enumerate(components.items()):
         config = {key: value for key, value in settings.items() if value is not None}
-        if name in source.pipe_names:
+        if name := names.get(factory):
             stored = {key: value for key, value in source.get_pipe_config(name).items() if key != "factory"}
-            copy_pipe(source, nlp, name, {**stored, **config})
+            copy_pipe(source, nlp, name, {**stored, **config}, new_name=factory)
+        elif not model or number:
+            nlp.add_pipe(factory, config=config)
+        elif model == TRANSFORMER and nlp.has_factory(f"{factory}_trf"):
+            nlp.add_pipe(f"{factory}_trf", name=factory, config=config)
         else:
-            nlp.add_pipe(name, config=config)
+            raise OSError(f"{model}: this pipeline has no {factory} component")
     return nlp
 
 
-def copy_pipe(source: Language, target: Language, name: str, config: dict[str, Any]) -> TorchPipe:
+def copy_pipe(source: Language, target: Language, name: str, config: dict[str, Any], new_name: str = "") -> TorchPipe:
     """Like `add_pipe(source=...)`, which allows no other settings."""
     weights = cast(TorchPipe, source.get_pipe(name)).to_bytes()
-    return cast(TorchPipe, target.add_pipe(name, config=config)).from_bytes(weights)
+    pipe = target.add_pipe(source.get_pipe_meta(name).factory, name=new_name or name, config=config)
+    return cast(TorchPipe, pipe).from_bytes(weights)
+
+
+def _loaded(model: str) -> Language:
+    try:
+        return spacy.load(model)
+    except (OSError, ValueError) as error:
+        raise OSError(f"{model}: cannot load this pipeline: {str(error).strip().splitlines()[0]}") from error

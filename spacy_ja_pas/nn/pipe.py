@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
@@ -52,6 +53,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         self.min_score = min_score
         self.loss, self.scorer = loss, scorer
         self._has_weights = False
+        self._maker = os.getpid()
         self._optimizer: torch.optim.AdamW | None = None
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -62,8 +64,8 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         with _loading:
             if not self._has_weights:
                 self.from_disk(BUNDLED / self.bundled_name)
-        if os.getpid() != _IMPORTING_PROCESS:
-            # A forked child inherits torch's thread pool without its threads, and would wait on it for ever.
+        if os.getpid() != _IMPORTING_PROCESS or (os.getpid() != self._maker and parent_process()):
+            # Workers share the cores, and a forked one would wait for ever on its parent's pool of threads.
             torch.set_num_threads(1)
         return self.model
 
@@ -165,8 +167,8 @@ class TorchPipe(TrainablePipe, Generic[Network]):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return self._load(srsly.msgpack_loads(bytes_data))
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._files()
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = (), halved: bool = False) -> None:
+        files = self._files(halved)
         Path(path).mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
             Path(path, name).write_bytes(content)
@@ -174,9 +176,13 @@ class TorchPipe(TrainablePipe, Generic[Network]):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self._load({name: Path(path, name).read_bytes() for name in (_META, _WEIGHTS)})
 
-    def _files(self) -> dict[str, bytes]:
+    def _files(self, halved: bool = False) -> dict[str, bytes]:
         state = own_weights(self.network)
         weights = {name: tensor.to("cpu", copy=True) for name, tensor in state.items() if not name.startswith(_UNSAVED)}
+        if halved:
+            weights = {
+                name: tensor.half() if tensor.is_floating_point() else tensor for name, tensor in weights.items()
+            }
         return {
             _META: srsly.json_dumps({"format": _FORMAT, **self.cfg}).encode(),
             _WEIGHTS: safetensors.torch.save(weights),

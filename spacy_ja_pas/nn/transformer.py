@@ -9,6 +9,7 @@ from spacy_alignments import get_alignments
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import get_torch_default_device
 from torch import Tensor, nn
+from transformers.utils import logging
 
 from ..text.words import Word
 from .batching import similar_lengths
@@ -23,7 +24,17 @@ MOST_PADDING = 64  # in pieces; about what one more pass through the weights cos
 
 def load_transformer(name: str, frozen_layers: int, dropped_layers: int = 0) -> tuple[Any, Any]:
     """The tokenizer and the model, with its lowest layers frozen and its highest left out."""
-    loaded = huggingface_from_pretrained(name, {}, {})
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it would list the pretraining head as unexpected
+    try:
+        loaded = huggingface_from_pretrained(name, {}, {})
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"Cannot load the transformer {name}. It is downloaded from Hugging Face at first use, so connect to the "
+            f"network once, or set HF_HOME to a cache that holds it. The cause: {error}"
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
     model = loaded.transformer
     layers = next(module for module in model.modules() if isinstance(module, nn.ModuleList))
     del layers[max(1, len(layers) - dropped_layers) :]

@@ -1,6 +1,6 @@
 """What every network of `ja_pas_context` does first: find each sentence's phrases, predicates and dependencies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -94,9 +94,9 @@ class PasNetwork(nn.Module):
         self.from_neighbours = nn.Linear(2 * 96, width)
         self.node_norm = nn.LayerNorm(width)
 
-    def segments(self, text: str, context: int) -> Iterator[list[Sentence]]:
-        """The text's sentences, in the groups that the encoder reads together."""
-        return split_segments(text, self.encoder.segment_characters if context else 0)
+    def segments(self, sentences: Iterable[Sentence], context: int) -> Iterator[list[Sentence]]:
+        """A text's sentences, in the groups that the encoder reads together."""
+        return split_segments(sentences, self.encoder.segment_characters if context else 0)
 
     def encode(self, segments: Sequence[Sequence[Sentence]], gold_tags: Tensor | None = None) -> EncodedBatch:
         sentences = [sentence for segment in segments for sentence in segment]

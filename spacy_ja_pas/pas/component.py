@@ -1,45 +1,68 @@
 """The `ja_pas_context` pipe."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..nn.pickling import refusing
 from ..nn.pipe import TorchPipe
-from ..results.frames import STORE, FrameRecord
-from ..results.storage import STREAM_BUFFERS, text_of
+from ..results.records import BRIDGES, COREFERENCES, FRAMES
+from ..results.storage import STREAM_BUFFERS, STREAM_SPEAKER, text_of
 from .base import PasNetwork
 from .buffer import RollingBuffer
-from .decoding import analyse
+from .decoding import Job, Settings, analyse
 
 __getattr__ = refusing("PasAnalyzer")
 
 
 class PasPipe(TorchPipe[PasNetwork]):
-    def __init__(self, vocab: Vocab, model: PasNetwork, name: str, *, context_sentences: int, **shared: Any) -> None:
+    def __init__(
+        self, vocab: Vocab, model: PasNetwork, name: str, *, context_sentences: int, speakers: bool, **shared: Any
+    ) -> None:
         if context_sentences < 0:
             raise ValueError(f"context_sentences must be 0 or more, not {context_sentences}")
         super().__init__(vocab, model, name, **shared)
         self.context_sentences = context_sentences
+        self.speakers = speakers
 
     @property
     def cases(self) -> str:
         """Which cases it has learnt: "surface" ones, or those of the "active" voice."""
         return self.cfg.get("cases", "surface")
 
-    def predict(self, docs: Sequence[Doc]) -> list[list[FrameRecord]]:
-        lent = (doc.user_data.get(STREAM_BUFFERS, {}) for doc in docs)
-        contexts = [contexts.setdefault(self.name, RollingBuffer(self.context_sentences)) for contexts in lent]
-        return analyse(self.network, [text_of(doc) for doc in docs], contexts, self.min_score)
+    def predict(self, docs: Sequence[Doc]) -> list[Job]:
+        jobs = []
+        for doc in docs:
+            buffer = doc.user_data.get(STREAM_BUFFERS, {}).setdefault(self.name, RollingBuffer(self.context_sentences))
+            jobs.append(Job(text_of(doc), buffer, doc.user_data.get(STREAM_SPEAKER)))
+        analyse(self.network, jobs, Settings(self.min_score, self.speakers, self.cases == "active"))
+        return jobs
 
-    def set_annotations(self, docs: Sequence[Doc], scores: list[list[FrameRecord]]) -> None:
-        for doc, frames in zip(docs, scores, strict=True):
+    def set_annotations(self, docs: Sequence[Doc], scores: list[Job]) -> None:
+        for doc, job in zip(docs, scores, strict=True):
             starts = doc.to_array("IDX").tolist()
-            records: dict[int, list[Any]] = {}
-            for start, *fields, arguments in frames:
-                origin = starts[bisect_right(starts, start) - 1]
-                records.setdefault(origin, []).append((start - origin, *fields, tuple(map(tuple, arguments))))
-            STORE.write(doc, records)
+            frames = ((*frame[:7], tuple(map(tuple, frame.arguments)), *frame[8:]) for frame in job.frames)
+            FRAMES.write(doc, _on_tokens(starts, frames))
+            COREFERENCES.write(doc, _on_tokens(starts, job.coreferences))
+            BRIDGES.write(doc, _on_tokens(starts, ((*bridge[:2], tuple(bridge.argument)) for bridge in job.bridges)))
+            if not doc.has_annotation("SENT_START"):
+                _mark_sentences(doc, starts, job.sentence_starts)
+
+
+def _on_tokens(starts: list[int], records: Iterable[Sequence[Any]]) -> dict[int, list[Any]]:
+    """Each record under the token that holds its start."""
+    found: dict[int, list[Any]] = {}
+    for start, *fields in records:
+        origin = starts[bisect_right(starts, start) - 1]
+        found.setdefault(origin, []).append((start - origin, *fields))
+    return found
+
+
+def _mark_sentences(doc: Doc, starts: list[int], sentence_starts: list[int]) -> None:
+    marks = numpy.full(len(doc), -1)
+    marks[[0, *(bisect_right(starts, start) - 1 for start in sentence_starts[1:])]] = 1
+    doc.from_array(["SENT_START"], marks.astype(numpy.uint64))

@@ -1,21 +1,23 @@
 """One analysed sentence: its nodes as compounds, phrases and coordinations."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..text.protected import CLOSERS, OPENERS
 from ..text.sentences import Sentence
+from ..text.words import Word
 from .base import Tag
+from .grammar.particles import coordinator_length, particles_after
+from .grammar.predicates import Predicate, describe
+from .grammar.spans import balanced, compound_start, whole_noun
 
 _OWN_CASES = {"から", "より", "が", "を", "に", "へ", "で", "は"}
-_NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~"}
 
 
 class Mention(NamedTuple):
     text: str
     start: int
-    phrase_start: int
+    head_end: int
+    phrase: tuple[int, int]
 
 
 @dataclass(slots=True)
@@ -26,82 +28,116 @@ class Phrases:
     tags: list[list[float]]  # for each word, the probability of each Tag
     heads: list[int]  # for each node, its word
     parents: list[int]
-    _mentions: dict[int, Mention] = field(default_factory=dict)
+    head_chances: list[float]
+    _partners: dict[int, tuple[int, float]] = field(default_factory=dict)  # each conjunct's next, and the chance
+    _mentions: dict[tuple[int, bool], Mention] = field(default_factory=dict)
+    _predicates: dict[int, Predicate] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        words = self.sentence.words
+        for node, (head, parent) in enumerate(zip(self.heads[:-1], self.parents, strict=False)):
+            chance = self.tags[head][Tag.CONJUNCT]
+            if words[head].is_nominal and (length := coordinator_length(words, head + 1)):
+                if (partner := self._partner_after(node, head + length)) is not None:
+                    self._partners[node] = partner, max(chance, 0.95)
+            # The corpora also call the two ends of AからBへ coordinated.
+            elif chance > 0.5 and parent > node and _OWN_CASES.isdisjoint(self.particles(node)):
+                self._partners[node] = parent, chance
+
+    def word(self, node: int) -> Word:
+        return self.sentence.words[self.heads[node]]
 
     def chance(self, node: int, tag: Tag) -> float:
         return self.tags[self.heads[node]][tag]
 
-    def compound_start(self, node: int) -> int:
-        """The first word of the compound that ends in this node."""
-        words, at = self.sentence.words, self.heads[node]
-        is_noun = words[at].is_nominal or words[at].pos == "接尾辞"
-        while at and self.tags[at][Tag.BUNSETSU_START] < 0.5:
-            before = words[at - 1]
-            joins = before.text in _NAME_JOINERS and at > 1 and words[at - 2].is_nominal
-            if joins and self.tags[at - 2][Tag.CONJUNCT] > 0.5:
-                break
-            is_stem = words[at].pos == "接尾辞" and before.is_content
-            if not (before.pos == "接頭辞" or is_stem or (is_noun and (before.is_nominal or joins))):
-                break
-            at -= 1
-        return at
+    def predicate(self, node: int) -> Predicate:
+        """The node read as one, whether it is one or not."""
+        if node not in self._predicates:
+            following = self.heads[node + 1] if node + 1 < len(self.heads) else len(self.sentence)
+            first = self._compound_start(node)
+            self._predicates[node] = describe(self.sentence.words, first, self.heads[node], following)
+        return self._predicates[node]
 
-    def mention(self, node: int) -> Mention:
-        if node not in self._mentions:
-            sentence, last = self.sentence, self.heads[node]
-            first = self.compound_start(node)
+    def mention(self, node: int, *, is_quoted: bool = False) -> Mention:
+        """A noun or, with its endings, a clause. A noun with a copula is a clause only where it `is_quoted`."""
+        if (node, is_quoted) not in self._mentions:
+            sentence, head = self.sentence, self.heads[node]
+            if is_clause := self._is_clause(node, is_quoted):
+                node = self._event_of(node)
+                first, last = self.predicate(node)[:2]
+            else:
+                first, last = whole_noun(sentence, self._compound_start(node), head)
             start, end = sentence.starts[first], sentence.ends[last]
-            opening = min(first, self._phrase_start(node))
-            self._mentions[node] = Mention(sentence.source[start:end], start, sentence.starts[opening])
-        return self._mentions[node]
+            opening, closing = balanced(sentence.words, min(first, self._phrase_start(node, is_clause)), first, last)
+            phrase = sentence.starts[opening], sentence.ends[closing]
+            return self._mentions.setdefault(
+                (self.heads.index(head), is_quoted),
+                Mention(sentence.source[start:end], start, sentence.ends[head], phrase),
+            )
+        return self._mentions[node, is_quoted]
 
     def conjuncts(self, node: int) -> dict[int, float]:
         """The node and all those coordinated with it, with the chance that they are; the last carries the particle."""
         found = {node: 1.0}
-        while self._is_conjunct(node):
-            found[self.parents[node]] = found[node] * self.chance(node, Tag.CONJUNCT)
-            node = self.parents[node]
-        for other in reversed(range(node)):
-            if other not in found and self.parents[other] in found and self._is_conjunct(other):
-                found[other] = found[self.parents[other]] * self.chance(other, Tag.CONJUNCT)
+        while node in self._partners:
+            partner, chance = self._partners[node]
+            found[partner], node = found[node] * chance, partner
+        for other, (partner, chance) in reversed(self._partners.items()):
+            if other not in found and partner in found:
+                found[other] = found[partner] * chance
         return found
 
-    def particles(self, node: int) -> Iterator[str]:
-        """The particles after a node, past any brackets."""
-        words, depth = self.sentence.words, 0
-        for at in range(self.heads[node] + 1, len(words)):
-            word = words[at]
-            if word.text == "(":
-                depth += 1
-            elif depth:
-                depth -= word.text == ")"
-            elif word.pos in ("助詞", "助動詞"):
-                yield word.text
-            elif self.tags[at][Tag.NODE] > 0.5 or self.tags[at][Tag.BUNSETSU_START] > 0.5:
-                return
+    def particles(self, node: int) -> list[str]:
+        return particles_after(self.sentence.words, self.heads[node], self._opens_phrase)
 
-    def _is_conjunct(self, node: int) -> bool:
-        if self.parents[node] <= node or self.chance(node, Tag.CONJUNCT) <= 0.5:
-            return False
-        # The corpora also call the two ends of AからBへ coordinated.
-        return _OWN_CASES.isdisjoint(self.particles(node))
+    def _opens_phrase(self, word: int) -> bool:
+        return self.tags[word][Tag.NODE] > 0.5 or self.tags[word][Tag.BUNSETSU_START] > 0.5
 
-    def _phrase_start(self, node: int) -> int:
-        words = self.sentence.words
+    def _partner_after(self, node: int, coordinator: int) -> int | None:
+        """Its head in the tree or, where that is no noun, the end of the next compound."""
+        words, parent = self.sentence.words, self.parents[node]
+        if self.heads[parent] > coordinator and self.word(parent).is_nominal and self.chance(node, Tag.CONJUNCT) > 0.5:
+            return parent
+        later = (other for other in range(node + 1, len(self.heads)) if self.heads[other] > coordinator)
+        for other in later:
+            following = words[self.heads[other] + 1 : self.heads[other] + 2]
+            if self.word(other).is_nominal and not any(word.is_nominal or word.text == "の" for word in following):
+                return other
+        return None
+
+    def _compound_start(self, node: int) -> int:
+        return compound_start(
+            self.sentence,
+            self.heads[node],
+            opens_bunsetsu=lambda word: self.tags[word][Tag.BUNSETSU_START] >= 0.5,
+            is_conjunct=lambda word: self.tags[word][Tag.CONJUNCT] > 0.5,
+        )
+
+    def _is_clause(self, node: int, is_quoted: bool) -> bool:
+        if self.word(node).form or self.chance(node, Tag.VERBAL) <= 0.5:
+            return bool(self.word(node).form)
+        return is_quoted or not self.predicate(node).effects.isdisjoint(("suru", "question"))
+
+    def _event_of(self, node: int) -> int:
+        """The predicate whose ending holds this node, if there is one: 読む for the できる of 読むことができる."""
+        earlier = (other for other in range(max(0, node - 4), node) if self.chance(other, Tag.VERBAL) > 0.5)
+        return next((other for other in earlier if self.predicate(other).last >= self.heads[node]), node)
+
+    def _phrase_start(self, node: int, is_clause: bool) -> int:
         leftmost, inside = node, {node}
-        is_predicate_noun = words[self.heads[node]].is_nominal and self.chance(node, Tag.VERBAL) > 0.5
+        if is_clause:
+            inside.update(n for n in range(node, len(self.heads)) if self.heads[n] <= self.predicate(node).last)
+        is_predicate_noun = not is_clause and self.word(node).is_nominal and self.chance(node, Tag.VERBAL) > 0.5
         for other in reversed(range(node)):
-            if self.parents[other] not in inside:
+            if self.parents[other] not in inside or self._partners.get(other, (None,))[0] == node:
                 break
-            if self.parents[other] == node:
-                particles = list(self.particles(other))
-                # 太郎は in 太郎は学生だ belongs to the clause, not to the noun.
-                if self._is_conjunct(other) or (is_predicate_noun and particles and particles[-1] not in "のなた"):
-                    break
+            # 太郎は in 太郎は学生だ belongs to the clause, not to the noun.
+            if (
+                is_predicate_noun
+                and self.parents[other] == node
+                and (self.particles(other) or "の")[-1] not in "のなた"
+            ):
+                break
             leftmost = other
             inside.add(other)
-        start = self.compound_start(leftmost)
-        unopened = sum((word.text in CLOSERS) - (word.text in OPENERS) for word in words[start : self.heads[node]])
-        while unopened > 0 and start and words[start - 1].text in OPENERS:
-            start, unopened = start - 1, unopened - 1
-        return start
+        return self._compound_start(leftmost)

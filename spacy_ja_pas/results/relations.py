@@ -1,7 +1,7 @@
-"""The relations of the Kyoto guidelines, and the kinds of argument."""
+"""The relations of the Kyoto guidelines, the kinds of argument, and the categories of a predicate."""
 
 from collections.abc import Container
-from typing import Literal
+from typing import Literal, get_args
 
 SIMPLE_CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "カラ", "ヨリ", "ヘ", "マデ", "時間")
 COMPOUND_CASES = ("ニヨッテ", "ニツイテ", "ニカンシテ", "ニタイシテ", "ニオイテ", "ニトッテ", "トシテ", "マデニ")
@@ -11,14 +11,36 @@ RELATIONS = CASES + NOUN_RELATIONS
 EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
 
 Kind = Literal["overt", "dep", "intra_zero", "inter_zero", "exophora"]
+Voice = Literal["active", "passive", "causative", "causative_passive"]
+Tense = Literal["past", "nonpast"]
+Modality = Literal[
+    "wish",
+    "request",
+    "intention",
+    "obligation",
+    "permission",
+    "prohibition",
+    "potential",
+    "question",
+    "conjecture",
+    "hearsay",
+    "condition",
+    "easy",
+    "hard",
+]
+MODALITIES: tuple[Modality, ...] = get_args(Modality)
 
 _PARTICLES = dict(
-    zip(SIMPLE_CASES, ("が", "を", "に", "", "で", "と", "から", "より", "へ", "まで", "に"), strict=True)
+    pair.split(":")
+    for pair in "ガ:が ヲ:を ニ:に デ:で ト:と カラ:から ヨリ:より ヘ:へ マデ:まで 時間:に ノ:の".split()
 )
 
 
 def kind_in_sentence(case: str, particles: Container[str], *, is_dependent: bool, is_head: bool) -> Kind:
-    """For an argument in its predicate's sentence, from its particles and its place in the tree."""
+    """For an argument in its predicate's sentence, from its particles and its place in the tree.
+
+    A compound particle is given as its case.
+    """
     if is_dependent:
-        return "overt" if case in COMPOUND_CASES or _PARTICLES.get(case, "") in particles else "dep"
+        return "overt" if _PARTICLES.get(case, case) in particles else "dep"
     return "dep" if is_head else "intra_zero"

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
-_FORMAT = 1
+_FORMAT = 2
 # Under this key of `user_data` a stream lends a Doc its rolling buffers, by pipe name, while the pipeline runs.
-STREAM_BUFFERS = "ja_pas_stream_contexts"
+STREAM_BUFFERS = "ja_pas_stream_buffers"
+STREAM_SPEAKER = "ja_pas_stream_speaker"
 
 
 class NotProcessedError(LookupError):
@@ -21,37 +22,43 @@ class NotProcessedError(LookupError):
 @dataclass(frozen=True)
 class Store:
     component: str
+    part: str = ""  # of its results, if they are not the main ones
+
+    @property
+    def name(self) -> str:
+        return f"{self.component}.{self.part}" if self.part else self.component
 
     def write(self, doc: Doc, records: Mapping[int, Sequence[Any]]) -> None:
         """`records` are keyed by the `idx` of a token."""
-        for key in self._keys(doc):
+        name = self.name
+        for key in _keys(doc, name):
             del doc.user_data[key]
         # Every token is marked, or a slice without results could not be told from an unprocessed Doc.
-        values: dict[int, Any] = dict.fromkeys(doc.to_array("IDX").tolist(), _FORMAT)
+        values: dict[int, Any] = {} if self.part else dict.fromkeys(doc.to_array("IDX").tolist(), _FORMAT)
         values.update((idx, (_FORMAT, *rows)) for idx, rows in records.items())
         user_data: dict[Any, Any] = doc.user_data
-        user_data.update({("._.", self.component, idx, None): value for idx, value in values.items()})
+        user_data.update({("._.", name, idx, None): value for idx, value in values.items()})
 
     def read(self, doc: Doc) -> Iterator[tuple[int, Any]]:
         """Each record, in text order, with the offset that its own offsets count from."""
         length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-        keys = sorted(key for key in self._keys(doc) if 0 <= key[2] < length)
-        if len(doc) and not keys:
+        keys = sorted(key for key in _keys(doc, self.name) if 0 <= key[2] < length)
+        if len(doc) and not keys and not (self.part and _keys(doc, self.component)):
             raise NotProcessedError(
                 f"This Doc has not been through '{self.component}'. "
                 f'Call nlp.add_pipe("{self.component}") and process the text with nlp(text).'
             )
         for key in keys:
             value = doc.user_data[key]
-            if value == _FORMAT:
-                continue
-            if isinstance(value, int) or value[0] != _FORMAT:
+            version, *records = (value,) if isinstance(value, int) else value
+            if version > _FORMAT:
                 raise ValueError(f"A newer '{self.component}' wrote this Doc; upgrade spacy_ja_pas to read it.")
-            for record in value[1:]:
+            for record in records:
                 yield key[2], record
 
-    def _keys(self, doc: Doc) -> list[Any]:
-        return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", self.component)]
+
+def _keys(doc: Doc, name: str) -> list[Any]:
+    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name)]
 
 
 class Locator:
@@ -68,7 +75,15 @@ class Locator:
         return self.cover(start, start + len(text))
 
     def cover(self, start: int, end: int) -> Span:
-        return cast(Span, self.doc.char_span(start, end, alignment_mode="expand"))
+        return cast(Span, self.doc.char_span(max(0, start), min(end, len(self.text)), alignment_mode="expand"))
+
+
+def located(tokens: Span | Token | None, offset: int) -> dict[str, Any] | None:
+    if tokens is None:
+        return None
+    text = tokens.text
+    start = offset + (tokens.idx if isinstance(tokens, Token) else tokens.start_char)
+    return {"text": text, "start": start, "end": start + len(text)}
 
 
 def text_of(doc: Doc) -> str:

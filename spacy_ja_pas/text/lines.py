@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from .markers import MASK, TURN
 from .words import split_words
 
 MARKER = re.compile(
@@ -40,7 +41,7 @@ def line_breaks(text: str) -> Iterator[tuple[int, Break]]:
         in_item = in_item or bool(MARKER.match(line))
         if not line.strip() or not following.strip() or MARKER.match(following) or _HEADING.fullmatch(line):
             kind = Break.BLOCK
-        elif line.rstrip()[-1] in "。!?:" or _HEADING.fullmatch(following):
+        elif line.rstrip()[-1] in "。!?:" + MASK or _HEADING.fullmatch(following) or TURN.match(following):
             kind = Break.LINE
         elif _reads_on(line.strip(), following.strip()):
             continue

@@ -22,7 +22,7 @@ URL = re.compile(
     )+""",
     re.VERBOSE,
 )
-_LITERAL = re.compile(
+LITERAL = re.compile(
     rf"""(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\ *\n)){{1,{_LONGEST_BRACKETED}}}?(?<!`)(?P=ticks)(?!`)
     | {URL.pattern}""",
     re.VERBOSE,
@@ -40,9 +40,9 @@ BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
 
 def protected_ranges(text: str) -> list[Range]:
     """Inline code, URLs, bracketed and quoted text, and numbers: sorted, with overlapping ones merged."""
-    found = [match.span() for match in _LITERAL.finditer(text)]
+    found = [match.span() for match in LITERAL.finditer(text)]
     # A bracket inside code or a URL pairs with nothing outside it.
-    masked = _LITERAL.sub(lambda match: "_" * len(match[0]), text) if found else text
+    masked = LITERAL.sub(lambda match: "_" * len(match[0]), text) if found else text
     found += _bracketed(masked)
     found += (match.span() for match in _OTHER.finditer(masked) if len(match[0]) > 1)
     return _merged(found)

@@ -2,11 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
+from .edits import replaced
+from .informal import informal_ends
 from .lines import MARKER, Break, line_breaks
+from .markers import MASK, Marker, find_markers, skip_labels
 from .normalize import Normalized, normalize
 from .protected import Range, is_inside, protected_ranges
 from .words import Word, split_words
@@ -24,19 +28,20 @@ _STOP = re.compile(
 _CLOSED_SPEECH = re.compile(r"[「『].*[。!?][」』]", re.DOTALL)
 _CONTINUES_SPEECH = re.compile(r"\s*(?:[、。!?とがをにはもので]|って|など|なん)")
 # A space between Latin words separates them; any other is only layout.
-_RUN = re.compile(r"\S+(?:(?<=[!-~])\s(?=\s*[!-~]))?")
+_RUN = re.compile(r"[^\s\0]+(?:(?<=[!-~])\s(?=\s*[!-~]))?")
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`words[i]` is `source[starts[i]:ends[i]]`. A list marker and whitespace are no words."""
+    """`words[i]` is `source[starts[i]:ends[i]]`. Labels, markers and whitespace are no words."""
 
     source: str
-    start: int  # before its list marker, if it has one
+    start: int  # before its list marker or label, if it has one
     words: list[Word]
     starts: list[int]
     ends: list[int]
     protected: list[Range]
+    speaker: str | None = None  # what stands before a colon in its label
 
     def __len__(self) -> int:
         return len(self.words)
@@ -46,18 +51,32 @@ class Sentence:
         return self.ends[-1]
 
 
-def split_sentences(source: str) -> Iterator[Sentence]:
-    normalized = normalize(source)
-    protected = protected_ranges(normalized.text)
-    for start, end in _sentence_ranges(normalized.text, protected):
-        if sentence := _sentence(source, normalized, start, end, protected):
-            yield sentence
+class _Text(NamedTuple):
+    source: str
+    normalized: Normalized
+    text: str  # normalised, with its markers masked
+    markers: list[Marker]
+    protected: list[Range]
+    reads_markers: bool
+
+    @classmethod
+    def of(cls, source: str, reads_markers: bool = True) -> "_Text":
+        normalized = normalize(source)
+        markers = list(find_markers(normalized.text)) if reads_markers else []
+        text = replaced(normalized.text, ((start, end, MASK * (end - start)) for start, end, _ in markers))
+        return cls(source, normalized, text, markers, protected_ranges(text), reads_markers)
 
 
-def split_segments(source: str, longest: int) -> Iterator[list[Sentence]]:
+def split_sentences(source: str, *, reads_markers: bool = True) -> Iterator[Sentence]:
+    """Without `reads_markers`, labels and markers are words like any other."""
+    read = _Text.of(source, reads_markers)
+    return filter(None, (_sentence(read, start, end) for start, end in _sentence_ranges(read)))
+
+
+def split_segments(sentences: Iterable[Sentence], longest: int) -> Iterator[list[Sentence]]:
     """Consecutive sentences, as many as fit in `longest` characters and at least one."""
     segment: list[Sentence] = []
-    for sentence in split_sentences(source):
+    for sentence in sentences:
         if segment and sentence.end - segment[0].start > longest:
             yield segment
             segment = []
@@ -68,22 +87,21 @@ def split_segments(source: str, longest: int) -> Iterator[list[Sentence]]:
 
 def sentence_starts(source: str) -> Iterator[tuple[int, bool]]:
     """Where each sentence starts, and whether that is inside brackets that hold several paragraphs."""
-    normalized = normalize(source)
-    text = normalized.text
-    protected = protected_ranges(text)
-    for start, end in _sentence_ranges(text, protected):
-        if body := text[start:end].lstrip():
+    read = _Text.of(source)
+    for start, end in _sentence_ranges(read):
+        if body := read.text[start:end].lstrip():
             at = end - len(body)
-            yield normalized.starts[at], is_inside(protected, at)
+            yield read.normalized.starts[at], is_inside(read.protected, at)
 
 
 def as_one_sentence(source: str) -> Sentence | None:
     """The whole of `source` as one sentence, or None if it has no word."""
-    normalized = normalize(source)
-    return _sentence(source, normalized, 0, len(normalized.text), protected_ranges(normalized.text))
+    read = _Text.of(source)
+    return _sentence(read, 0, len(read.text))
 
 
-def _sentence_ranges(text: str, protected: list[Range]) -> Iterator[Range]:
+def _sentence_ranges(read: _Text) -> Iterator[Range]:
+    text, protected = read.text, read.protected
     breaks = list(line_breaks(text))
     blocks = [at for at, kind in breaks if kind is Break.BLOCK]
     # Brackets that pair up across blocks hold many sentences.
@@ -92,11 +110,13 @@ def _sentence_ranges(text: str, protected: list[Range]) -> Iterator[Range]:
     cuts = {0, len(text), *blocks}
     cuts.update(at for at, _ in breaks if not is_inside(whole, at))
     cuts.update(stop.end() for stop in _STOP.finditer(text) if not is_inside(whole, stop.start()))
+    cuts.update(at for at in informal_ends(text, read.markers) if read.reads_markers and not is_inside(whole, at - 1))
     for start, end in whole:
         opens_sentence = start in cuts or start - 1 in cuts
         if opens_sentence and _CLOSED_SPEECH.fullmatch(text, start, end) and not _CONTINUES_SPEECH.match(text, end):
             cuts.add(end)
-    for start, end in pairwise(sorted(cuts)):
+    # A marker right after a sentence's end belongs to that sentence.
+    for start, end in pairwise(sorted({_past_markers(text, cut) if cut else 0 for cut in cuts})):
         while end - start > LONGEST_SENTENCE:
             limit = start + LONGEST_SENTENCE
             cut = max(text.rfind(mark, limit - LONGEST_SENTENCE // 2, limit) for mark in "、 \n") + 1 or limit
@@ -105,12 +125,19 @@ def _sentence_ranges(text: str, protected: list[Range]) -> Iterator[Range]:
         yield start, end
 
 
-def _sentence(source: str, normalized: Normalized, start: int, end: int, protected: list[Range]) -> Sentence | None:
-    text = normalized.text
+def _past_markers(text: str, at: int) -> int:
+    while text.startswith(MASK, at):
+        at += 1
+    return at
+
+
+def _sentence(read: _Text, start: int, end: int) -> Sentence | None:
+    source, normalized, text, _, protected, reads_markers = read
     start = body = end - len(text[start:end].lstrip())
     opens_line = not text[max(0, start - 40) : start].rpartition("\n")[2].strip()
     if opens_line and (marker := MARKER.match(text, start, end)) and text[marker.end() : end].strip():
         body = marker.end()
+    body, speaker = skip_labels(text, _past_markers(text, body), end) if reads_markers else (body, None)
     runs = list(_RUN.finditer(text, body, end))
     words, offsets = split_words("".join(run[0] for run in runs).replace("\n", " "))
     if not words:
@@ -125,4 +152,5 @@ def _sentence(source: str, normalized: Normalized, start: int, end: int, protect
         starts=[normalized.starts[places[at]] for at in offsets],
         ends=[normalized.ends[places[at + len(word.text) - 1]] for at, word in zip(offsets, words, strict=True)],
         protected=[(normalized.starts[a], normalized.ends[b - 1]) for a, b in protected[first:last]],
+        speaker=speaker,
     )

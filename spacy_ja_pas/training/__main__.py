@@ -1,94 +1,176 @@
-"""The commands that `project.yml` runs."""
+"""The commands that `project.yml` runs. An empty option is the same as none."""
 
-import argparse
 import sys
 from pathlib import Path
+from typing import Annotated, Any
 
-from spacy.cli._util import parse_config_overrides
+import typer
 from thinc.api import require_gpu
 
-from ..papers.grid import Budget, train_papers
-from ..papers.tables import write_tables
-from .corpora.archives import CORPORA, fetch
-from .corpora.convert import convert, convert_own, write_scrambled
+from .corpora import archives as public
+from .corpora import convert as conversion
 from .corpora.knp import CorpusError
 from .distillation.labelling import label_prose, write_lessons
-from .evaluation import assemble, bundle, evaluate
+from .evaluation import write_scores
 from .loop import train
+from .pipelines import assemble as assemble_pipeline
+from .pipelines import bundle as bundle_pipeline
+from .recipes import training_config
 
-_ARGUMENTS = {
-    "fetch": "archives --ntc --kyoto",
-    "convert": "archives corpus --knp --ntc --kyoto",
-    "convert-own": "knp corpus",
-    "label": "prose teacher output",
-    "teach": "prose corpus teacher student characters --gpu-id",
-    "fit": "config output --encoder --gpu-id",
-    "assemble": "output",
-    "evaluate": "pipeline corpus split metrics",
-    "bundle": "pipeline",
-    "fit-papers": "configs corpus output rates seeds pas_steps reorder_rate reorder_steps frozen_layers "
-    "mixed_precision jobs --encoder --gpu-id",
-    "tabulate-papers": "corpus output split sentences metrics",
-}
-_TYPES = {
-    Path: "archives config configs corpus metrics output pipeline",
-    int: "characters frozen_layers jobs mixed_precision pas_steps reorder_steps seeds sentences --gpu-id",
-    float: "reorder_rate",
-}
+app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m spacy_ja_pas.training", description=__doc__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, arguments in _ARGUMENTS.items():
-        command = commands.add_parser(name, allow_abbrev=False)
-        for argument in arguments.split():
-            kind = next((kind for kind, names in _TYPES.items() if argument in names.split()), str)
-            command.add_argument(argument, type=kind, default=-1 if kind is int else "")
-    options, overrides = parser.parse_known_args()
-    if overrides and options.command != "fit":
-        parser.error(f"unrecognized arguments: {' '.join(overrides)}")
-    try:
-        _run(options, overrides)
-    except (CorpusError, OSError) as error:
-        sys.exit(f"error: {error}")
+def _option(help: str, kind: type = str) -> Any:
+    def parse(value: object) -> object:
+        # On Windows, `spacy project run` leaves an argument's quotes on it.
+        return kind(str(value).strip('"'))
+
+    return typer.Option(help=help, parser=parse, metavar="PATH" if kind is Path else "TEXT")
 
 
-def _run(options: argparse.Namespace, overrides: list[str]) -> None:
-    match options.command:
-        case "fetch":
-            for corpus in () if options.ntc or options.kyoto else CORPORA:
-                fetch(corpus, options.archives)
-        case "convert":
-            convert(options.archives, options.corpus, knp=options.knp, ntc=options.ntc, kyoto=options.kyoto)
-        case "convert-own":
-            if not options.knp:
-                raise CorpusError("name your folder of KNP files: spacy project run finetune . --vars.knp FOLDER")
-            convert_own(options.knp, options.corpus, hold_out=True)
-            write_scrambled(options.corpus, "dev")
-        case "label":
-            label_prose(options.prose, options.teacher, options.output)
-        case "teach":
-            if options.gpu_id >= 0:
-                require_gpu(options.gpu_id)
-            write_lessons(options.prose, options.corpus, options.teacher, options.student, options.characters)
-        case "fit":
-            train(options.config, options.output, parse_config_overrides(overrides), options.gpu_id, options.encoder)
-        case "assemble":
-            assemble(options.output)
-        case "evaluate":
-            evaluate(options.pipeline, options.corpus, options.split, options.metrics)
-        case "bundle":
-            bundle(options.pipeline)
-        case "fit-papers":
-            rates = [float(rate) for rate in options.rates.split(",")]
-            second_paper = options.reorder_rate, options.reorder_steps, options.frozen_layers
-            budget = Budget(rates, options.seeds, options.pas_steps, *second_paper, bool(options.mixed_precision))
-            paths = options.configs, options.corpus, options.output
-            train_papers(*paths, budget, options.encoder, options.jobs, options.gpu_id)
-        case "tabulate-papers":
-            write_tables(options.corpus, options.output, options.split, options.sentences, options.metrics)
+Archives = Annotated[Path, _option("The folder of the public corpora's archives.", Path)]
+Corpus = Annotated[Path, _option("The folder of converted data.", Path)]
+Output = Annotated[Path, _option("Where to write.", Path)]
+Pipeline = Annotated[Path, _option("A saved pipeline's folder.", Path)]
+Knp = Annotated[str, _option("A folder of your own *.knp files.")]
+Ntc = Annotated[str, _option("The NAIST Text Corpus, in place of the public corpora.")]
+Kyoto = Annotated[str, _option("The Kyoto Text Corpus, in place of the public corpora.")]
+Prose = Annotated[str, _option("A folder of unannotated prose.")]
+Encoder = Annotated[str, _option("A Hugging Face encoder, in place of the config's.")]
+Split = Annotated[str, _option("dev or test.")]
+GpuId = Annotated[int, typer.Option(help="-1 is the CPU.")]
+
+
+@app.command()
+def fetch(archives: Archives, ntc: Ntc = "", kyoto: Kyoto = "") -> None:
+    """Download the public corpora that are needed and missing."""
+    for corpus in () if ntc or kyoto else public.CORPORA:
+        public.fetch(corpus, archives)
+
+
+@app.command()
+def convert(archives: Archives, corpus: Corpus, knp: Knp = "", ntc: Ntc = "", kyoto: Kyoto = "") -> None:
+    """Convert the corpora, and any KNP files of your own, to DocBins."""
+    conversion.convert(archives, corpus, knp=knp, ntc=ntc, kyoto=kyoto)
+
+
+@app.command()
+def convert_own(knp: Knp, corpus: Corpus) -> None:
+    """Convert your KNP files alone, holding out every tenth document."""
+    if not knp:
+        raise CorpusError("name your folder of KNP files: spacy project run finetune . --vars.knp FOLDER")
+    conversion.convert_own(knp, corpus, hold_out=True)
+    conversion.write_scrambled(corpus, "dev")
+
+
+@app.command()
+def fit(
+    config: Annotated[Path, typer.Argument(help="A spaCy config.")],
+    corpus: Corpus,
+    output: Output,
+    recipe: Annotated[str, _option("A file of settings that replace the config's.")] = "",
+    start: Annotated[str, _option("The starting weights: random, bundled or a pipeline's folder.")] = "",
+    steps: Annotated[int | None, typer.Option(help="How many batches; 0 leaves trained weights as they are.")] = None,
+    rate: Annotated[float | None, typer.Option(help="The highest learning rate.")] = None,
+    encoder: Encoder = "",
+    transformer_from: Annotated[str, _option("A component's folder, whose transformer is the starting one.")] = "",
+    into: Annotated[str, _option("A pipeline to put the result in, as `assemble` does.")] = "",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train one component into OUTPUT/model, or go on where that was interrupted."""
+    run = training_config(
+        config,
+        corpus,
+        recipe=recipe,
+        start=start,
+        steps=steps,
+        rate=rate,
+        encoder=encoder,
+        transformer_from=transformer_from,
+    )
+    train(run, output, gpu_id)
+    if into:
+        assemble_pipeline(Path(into), str(output / "model"))
+
+
+@app.command()
+def label(prose: Prose, parser: Annotated[str, _option("bundled or a pipeline's folder.")], corpus: Corpus) -> None:
+    """Have ja_reorder_comma parse prose, into CORPUS/prose."""
+    label_prose(prose, parser, corpus / "prose")
+
+
+@app.command()
+def teach(
+    prose: Prose,
+    corpus: Corpus,
+    teacher: Annotated[str, _option("The pipeline whose ja_pas_context labels the text; trf is the bundled one.")],
+    student: Annotated[str, _option("The pipeline whose ja_reorder_comma says which phrases may move.")],
+    characters: Annotated[int, typer.Option(help="How much text to label.")],
+    gpu_id: GpuId = -1,
+) -> None:
+    """Have a teacher label prose and the training text, into CORPUS/lessons and CORPUS/trees."""
+    if gpu_id >= 0:
+        require_gpu(gpu_id)
+    write_lessons(prose, corpus, teacher, student, characters)
+
+
+@app.command()
+def assemble(pipeline: Pipeline, model: Annotated[str, _option("The OUTPUT/model of a fit.")] = "") -> None:
+    """Put a trained component into a pipeline of both. The other stays as it is, or has its bundled weights."""
+    assemble_pipeline(pipeline, model)
+
+
+@app.command()
+def evaluate(pipeline: Pipeline, corpus: Corpus, output: Output, split: Split = "dev") -> None:
+    """Score a pipeline of both components, into a JSON file."""
+    write_scores(pipeline, corpus, split, output)
+
+
+@app.command()
+def bundle(pipeline: Pipeline) -> None:
+    """Make a pipeline's weights the package's own."""
+    bundle_pipeline(pipeline)
+
+
+@app.command()
+def fit_papers(
+    corpus: Corpus,
+    output: Output,
+    rates: Annotated[str, _option("The first paper's learning rates, with commas between them.")],
+    seeds: Annotated[int, typer.Option(help="Runs at each rate.")],
+    pas_steps: Annotated[int, typer.Option(help="The most batches in each run; 0 is until early stopping.")],
+    reorder_rate: Annotated[float, typer.Option(help="The second paper's learning rate.")],
+    reorder_steps: Annotated[int, typer.Option(help="Its most batches; 0 is one epoch.")],
+    frozen_layers: Annotated[int, typer.Option(help="How many of its lowest layers do not learn.")],
+    mixed_precision: Annotated[int, typer.Option(help="1 trains it in bfloat16.")],
+    jobs: Annotated[int, typer.Option(help="Runs at a time.")] = 1,
+    encoder: Encoder = "",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train the first paper's grid and the second paper's model."""
+    from ..papers.grid import Budget, train_papers
+
+    first_paper = [float(rate) for rate in rates.split(",")], seeds, pas_steps
+    budget = Budget(*first_paper, reorder_rate, reorder_steps, frozen_layers, bool(mixed_precision))
+    train_papers(Path("configs"), corpus, output, budget, encoder, jobs, gpu_id)
+
+
+@app.command()
+def tabulate_papers(
+    corpus: Corpus,
+    runs: Annotated[Path, _option("The OUTPUT of fit-papers.", Path)],
+    output: Output,
+    split: Split = "dev",
+    sentences: Annotated[int, typer.Option(help="How many shuffled sentences to score; 0 is all.")] = 0,
+) -> None:
+    """Score those models and the bundled ones in the papers' settings, into a Markdown file."""
+    from ..papers.tables import write_tables
+
+    write_tables(corpus, runs, split, sentences, output)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        app()
+    except (CorpusError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,4 +1,4 @@
-"""What follows training: one pipeline from the trained components, its scores, and the bundled weights."""
+"""Score a pipeline on each corpus, and in each mode."""
 
 from pathlib import Path
 from typing import Any
@@ -8,27 +8,8 @@ import srsly
 from spacy.language import Language
 from spacy.training import Corpus
 
-from ..loading import copy_pipe
-from ..nn.pipe import BUNDLED
 
-_FOLDERS = {
-    "ja_pas_context": ["pas", "distilled/pas"],
-    "ja_reorder_comma": ["reorder", "adapted", "distilled/reorder-gold"],
-}
-
-
-def assemble(output: Path) -> None:
-    """Each component as it was last trained in this folder or, if it never was, with its bundled weights."""
-    nlp = spacy.blank("ja")
-    for name, folders in _FOLDERS.items():
-        trained = [config for folder in folders if (config := output / folder / "model" / "config.cfg").exists()]
-        latest = max(trained, key=lambda config: config.stat().st_mtime, default=None)
-        nlp.add_pipe(name, source=spacy.load(latest.parent) if latest else None)
-    output.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(output / "pipeline")
-
-
-def evaluate(pipeline: Path, corpus: Path, split: str, metrics: Path) -> None:
+def write_scores(pipeline: Path, corpus: Path, split: str, metrics: Path) -> None:
     runs: dict[str, tuple[Language, Path]] = {}
     pas = spacy.load(pipeline, enable=["ja_pas_context"])
     for file in sorted((corpus / "documents" / split).glob("*.spacy")):
@@ -44,10 +25,3 @@ def evaluate(pipeline: Path, corpus: Path, split: str, metrics: Path) -> None:
         print(f"{name} ({split}): {', '.join(shown)}", flush=True)
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, results)
-
-
-def bundle(pipeline: Path) -> None:
-    trained, default = spacy.load(pipeline), spacy.blank("ja")
-    for name in _FOLDERS:
-        # Through a default pipe, which refuses weights that `add_pipe` could not load.
-        copy_pipe(trained, default, name, {}).to_disk(BUNDLED / name)

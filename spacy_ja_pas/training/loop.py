@@ -1,8 +1,9 @@
 """Train from a spaCy config, like `spacy train`, but resuming where an interrupted run stopped."""
 
-import hashlib
+import sys
 import time
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,32 +12,24 @@ import srsly
 import torch
 from more_itertools import mark_ends
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.schemas import ConfigSchemaTraining
-from spacy.training.corpus import walk_corpus
+from spacy.training import Example
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import create_train_batches
-from spacy.util import load_config, registry, resolve_dot_names
+from spacy.training.loop import create_train_batches, subdivide_batch
+from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, require_gpu
 from tqdm import tqdm
 
-from ..nn.pipe import TorchPipe, own_weights
+from .checkpoint import Checkpoint
+
+Evaluation = Callable[[Language, list[Example]], dict[str, Any]]
 
 SUMMARY = "summary.json"
 
 
-@dataclass
-class _Progress:
-    steps: int = 0
-    cpu_seconds: float = 0
-    score: float = -1  # of the model that is kept
-    kept_step: int = 0
-
-
-def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int = -1, encoder: str = "") -> None:
+def train(config: Config, output: Path, gpu_id: int = -1, evaluate: Evaluation = Language.evaluate) -> None:
     """Writes `output/model`: with `patience` the best on dev, and otherwise the last, where the schedule ends."""
-    config = load_config(config_path, overrides=overrides)
-    if encoder:
-        _set_encoder(config, encoder)
     if gpu_id >= 0:
         require_gpu(gpu_id)
     nlp = init_nlp(config, use_gpu=gpu_id)
@@ -44,94 +37,58 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     optimizer, patience, steps = settings["optimizer"], settings["patience"], settings["max_steps"] or None
-    checkpoint = _Checkpoint(nlp, output / "checkpoint.pt")
+    checkpoint = Checkpoint(nlp, output / "checkpoint.pt")
     progress = checkpoint.restore()
     epochs = create_train_batches(nlp, train_corpus, settings["batcher"], settings["max_epochs"])
-    batches = mark_ends(batch for _, batch in islice(epochs, steps))
+    batches = mark_ends(islice(epochs, steps))
     for _ in islice(batches, progress.steps):
         optimizer.step_schedules()
     if progress.steps:
         print(f"Resuming {output} from step {progress.steps}", flush=True)
 
     dev = list(dev_corpus(nlp))
+    log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     losses: dict[str, float] = {}
-    for _, is_last, batch in tqdm(batches, initial=progress.steps, total=steps, unit="step", disable=None):
+    for _, is_last, (epoch, batch) in tqdm(batches, initial=progress.steps, total=steps, unit="step", disable=None):
         if patience and progress.steps - progress.kept_step >= patience:
             break
         progress.steps += 1
         torch.manual_seed(settings["seed"] * 2**32 + progress.steps)  # a resumed run then gives the same weights
         start = time.process_time()
-        nlp.update(batch, drop=settings["dropout"], sgd=optimizer, losses=losses)
+        _update(nlp, batch, settings, losses)
         optimizer.step_schedules()
         progress.cpu_seconds += time.process_time() - start
         if progress.steps % settings["eval_frequency"] == 0 or is_last:
-            scores = nlp.evaluate(dev)
+            scores = evaluate(nlp, dev)
             weights = {name: weight or 0 for name, weight in settings["score_weights"].items() if name in scores}
-            score = sum(weight * scores[name] for name, weight in weights.items())
+            score = sum(weight * (scores[name] or 0) for name, weight in weights.items())
             if score > progress.score or not patience:
                 progress.score, progress.kept_step = score, progress.steps
                 if patience:
                     _save(nlp, output)
             checkpoint.save(progress)
-            shown = "  ".join(f"{name} {100 * scores[name]:.1f}" for name in weights)
-            tqdm.write(f"{output}  step {progress.steps}  loss {sum(losses.values()):.1f}  {shown}")
+            step = {"epoch": epoch, "step": progress.steps, "seconds": round(progress.cpu_seconds), "losses": losses}
+            with tqdm.external_write_mode():
+                log({**step, "score": score, "other_scores": scores})
+            sys.stdout.flush()
             losses = {}
+    close_log()
     if not patience:
         _save(nlp, output)
     srsly.write_json(output / SUMMARY, asdict(progress))
 
 
-def _set_encoder(config: Config, name: str) -> None:
-    """Renames a config's transformer or, if it has none, puts one in front of its BiLSTM."""
-    for component in config["components"].values():
-        model = component["model"]
-        if "name" in model:
-            model["name"] = name
-        elif "name" in model["encoder"]:
-            model["encoder"]["name"] = name
-        else:
-            model["encoder"] = {"@architectures": "spacy_ja_pas.TransformerEncoder.v1", "name": name}
+def _update(nlp: Language, batch: list[Example], settings: dict[str, Any], losses: dict[str, float]) -> None:
+    frozen, annotating = settings["frozen_components"], settings["annotating_components"]
+    pieces = settings["accumulate_gradient"]
+    # Dividing a batch sorts it, which one that stays whole does not need.
+    for piece in subdivide_batch(batch, pieces) if pieces > 1 else [batch]:
+        nlp.update(piece, drop=settings["dropout"], sgd=False, losses=losses, exclude=frozen, annotates=annotating)  # type: ignore[arg-type]
+    for name, pipe in nlp.pipeline:
+        if name not in frozen and isinstance(pipe, TrainablePipe):
+            pipe.finish_update(settings["optimizer"])
 
 
 def _save(nlp: Language, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output / "model")
-
-
-class _Checkpoint:
-    def __init__(self, nlp: Language, path: Path) -> None:
-        self.path = path
-        self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, TorchPipe)}
-        # Other settings, data or starting weights make another run, which must not continue this one.
-        digest = hashlib.sha256(nlp.config.to_str().encode())
-        config = nlp.config.interpolate()
-        data = filter(None, map(config["paths"].get, ("train", "prose", "lessons", "trees")))
-        files = [file for path in data for file in sorted(walk_corpus(Path(path), ".spacy"))]
-        for name, settings in config["initialize"]["components"].items():
-            for key, source in settings.items():
-                if source and source != "random":
-                    folder = Path(source) if key == "transformer" else self.pipes[name].folder_of(source)
-                    files += folder.glob("*.safetensors")
-        for file in files:
-            digest.update(file.read_bytes())
-        self.run = digest.hexdigest()
-
-    def save(self, progress: _Progress) -> None:
-        pipes = {name: (own_weights(p.model), p.optimizer.state_dict(), p.cfg) for name, p in self.pipes.items()}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.path.with_suffix(".partial")
-        torch.save({"run": self.run, "progress": asdict(progress), "pipes": pipes}, partial)
-        partial.replace(self.path)
-
-    def restore(self) -> _Progress:
-        if not self.path.exists():
-            return _Progress()
-        state = torch.load(self.path, weights_only=True)
-        if state["run"] != self.run:
-            print(f"The config, data or weights changed since {self.path}; starting again", flush=True)
-            return _Progress()
-        for name, (weights, moments, cfg) in state["pipes"].items():
-            self.pipes[name].cfg = cfg
-            self.pipes[name].model.load_state_dict(weights, strict=False)
-            self.pipes[name].optimizer.load_state_dict(moments)
-        return _Progress(**state["progress"])

@@ -35,12 +35,52 @@ def sentences(text):
         "彼は「行くと言った。|帰った。",
         "閉じ）だけある。|次だ。",
         "This is English. |It has two sentences.",
+        "すぐ冷めた…|残念です",
+        "おいしかったです |また来ます",
+        "楽しいですね〜|次も来ます",
+        "もし…雨なら帰る",
+        "えっ…と思った。",
+        "[9:30] 森: 地図は私が\n|[9:31] 林: 宿を探します",
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_sentence_ends(marked, line_end):
     marked = marked.replace("\n", line_end)
     assert sentences(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("鍋が焦げました😭返してください🙏", "鍋が焦げました|返してください"),
+        ("着いた♪すぐ泳ぐ", "着いた|すぐ泳ぐ"),
+        ("最高♪また来る", "最高|また来る"),
+        ("ケーキ🍰買った", "ケーキ買った"),
+        ("転んだwww 膝が痛い", "転んだ|膝が痛い"),
+        ("当たりました(*^▽^*)明日届く", "当たりました|明日届く"),
+        ("外れた(´・ω・`)また買う(´・ω・`)", "外れた|また買う"),
+        ("頼みますm(_ _)m", "頼みます"),
+        ("寝坊です。（笑）今出ます。", "寝坊です。|今出ます。"),
+        ("嬉しい😊と言った", "嬉しいと言った"),
+        ("城主[2]が門[注 3]を建てた※1。", "城主が門を建てた。"),
+        ("｜旅人《たびびと》が笑《わら》う", "旅人が笑う"),
+        ("@cafe_bot 豆が届いた #珈琲 #朝", "豆が届いた"),
+        ("【至急】[必須]鍵を返す。Q1. 誰ですか。", "鍵を返す。|誰ですか。"),
+        ("森（営業）：鍵を返す", "鍵を返す"),
+        ("10:30に出る", "10:30に出る"),
+        ("【新刊】を買った", "【新刊】を買った"),
+        ("詳細は[1]を見る", "詳細は[1]を見る"),
+        ("@taroが★を付けた", "@taroが★を付けた"),
+        ("C#とwww.example.comとf(a_b)と`x[1]`を使う", "C#とwww.example.comとf(a_b)と`x[1]`を使う"),
+        ("#includeを書く。微笑む。", "#includeを書く。|微笑む。"),
+    ],
+)
+def test_labels_and_markers_are_no_words(text, words):
+    assert "|".join("".join(word.text for word in s.words) for s in split_sentences(text)) == words
+
+
+def test_a_label_names_the_speaker():
+    assert [s.speaker for s in split_sentences("森：行く。待て。\n[9:31] 林 一郎: はい")] == ["森", None, "林 一郎"]
 
 
 def test_list_markers_are_no_words():
@@ -59,7 +99,7 @@ def test_words_cover_every_letter_in_order(text):
     spans = [span for s in split_sentences(text) for span in zip(s.starts, s.ends, strict=True)]
     assert spans == sorted(spans)
     covered = {at for start, end in spans for at in range(start, end)}
-    assert all(at in covered for at, character in enumerate(text) if character in "あ猫を食べた😀")
+    assert all(at in covered for at, character in enumerate(text) if character in "あ猫を食べた")
 
 
 @pytest.mark.parametrize("unit", ["彼は「行く。待て。」と言った。", "あ", " ", "\ufdfa", "😀"])

@@ -1,79 +1,75 @@
-"""A predicate's extent, dictionary form, voice and polarity, from its words."""
+"""What a predicate's own words say: its extent, dictionary form, polarity, tense and modality."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...results.frames import Voice
+from ...results.relations import MODALITIES, Modality, Tense
 from ...text.words import Word
+from .endings import Chain, read_chain
+from .lemmas import honoured_verb, inflected_stem, nominal_stem
 
-_LINKING_PARTICLES = {"て", "で", "は", "も", "じゃ", "ちゃ"}
-_NEGATIONS = {"ない", "無い", "ず", "まい"}
-_CAUSATIVES = {"せる", "させる", "しめる"}
-_RECEIVING = {"頂く", "貰う"}
-_LIGHT_VERBS = {"為る", "出来る", "致す", "為さる", "下さる", "頂く"}
-# These hold a negation but affirm the predicate: 行かなければならない, 行かざるを得ない, 行きませんか.
-_AFFIRMING = re.compile(
-    "(?:なければ|なくては|なくちゃ|なきゃ|ないと|ねば)(?:な[らり]|いけ|だめ|駄目|ダメ)|ざるを[得え]|ませんか|ずには[いお]"
-)
-_VOICES: dict[tuple[bool, bool], Voice] = {
-    (False, False): "active",
-    (False, True): "passive",
-    (True, False): "causative",
-    (True, True): "causative_passive",
-}
+_NOT_FINITE = ("連用形", "未然形", "仮定形", "語幹")
 
 
 class Predicate(NamedTuple):
     first: int  # word indices
     last: int
     lemma: str
-    is_bare: bool  # no inflection and no auxiliary
-    is_grammatical: bool  # it may be only part of a particle or an adverb: による, として, 新たに
-    voice: Voice
+    norm: str
     negated: bool
+    tense: Tense | None
+    effects: frozenset[str]  # of its stem and all its endings
+    is_bare: bool  # no inflection and no ending
+
+    @property
+    def modality(self) -> tuple[Modality, ...]:
+        return tuple(name for name in MODALITIES if name in self.effects)
 
 
-def describe(words: Sequence[Word], first: int, head: int, limit: int) -> Predicate:
-    """`words[first:head + 1]` is the compound that ends in the head; the next predicate is at `limit` or later."""
-    last = head
-    for at in range(head + 1, limit):
-        word = words[at]
-        if _is_auxiliary(word):
-            last = at
-        elif word.text in ("ば", "と") and _AFFIRMING.match("".join(w.text for w in words[at - 1 : at + 3])):
-            continue
-        elif word.pos != "助詞" or word.text not in _LINKING_PARTICLES:
-            break
-    word, tail = words[head], words[head + 1 : last + 1]
-    norms = [auxiliary.norm for auxiliary in tail]
-    # In させていただく the speaker does the thing and causes no one to.
-    causative = not _CAUSATIVES.isdisjoint(norms) and _RECEIVING.isdisjoint(norms)
-    passive = "れる" in norms or "られる" in norms
-    negations = sum(norm in _NEGATIONS for norm in norms)
-    if negations and _AFFIRMING.search("".join(w.text for w in words[head + 1 : last + 4])):
-        negations = 0
-    lemma = _lemma(words[first:head], word, tail)
-    is_grammatical = (first > 0 and words[first - 1].text in ("に", "と")) or words[last].text == "に"
-    voice = _VOICES[causative, passive]
-    return Predicate(first, last, lemma, not (word.form or tail), is_grammatical, voice, negations % 2 == 1)
+def describe(words: Sequence[Word], first: int, head: int, next_phrase: int) -> Predicate:
+    """`words[first:head + 1]` is the compound that ends in the head; the next phrase's head is at `next_phrase`."""
+    if not words[head].form and head + 1 < next_phrase and _makes_adjective(words[head + 1]):
+        head += 1
+    is_honorific = _is_honorific(words[first : head + 1])
+    if words[head].form:
+        stem = inflected_stem(words, first, head)
+        chain = read_chain(words, stem.last, next_phrase, is_honorific=is_honorific)
+    else:
+        chain = _nominal_chain(words, head, next_phrase, is_honorific)
+        stem = nominal_stem(words, first, head, chain)
+    last = stem.last + chain.length
+    effects = frozenset(stem.effects).union(*(ending.effects for ending in chain.endings))
+    negated = (chain.count("not") + ("not" in stem.effects)) % 2 == 1
+    is_bare = not (words[head].form or chain.endings)
+    if stem.norm == "できる" and (negated or "past" not in effects):  # できた more often says that something came about
+        effects |= {"potential"}
+    if "request" in effects:
+        effects -= {"question", "potential"}
+    tense = None if is_bare else _tense(words[last], chain, effects)
+    return Predicate(first, last - (words[last].text == "?"), stem.lemma, stem.norm, negated, tense, effects, is_bare)
 
 
-def _is_auxiliary(word: Word) -> bool:
-    return word.pos == "助動詞" or (bool(word.form) and (word.pos == "接尾辞" or word.tag.endswith("非自立可能")))
+def _is_honorific(compound: Sequence[Word]) -> bool:
+    """お読み and ご利用, but not お金."""
+    text = "".join(word.text for word in compound)
+    return text[0] in "おご御" and (bool(compound[-1].form) or honoured_verb(text) is not None)
 
 
-def _lemma(before: Sequence[Word], head: Word, tail: Sequence[Word]) -> str:
-    if head.form:
-        return head.lemma
-    if before and before[0].norm == "御" and (len(before) > 1 or tail):
-        before = before[1:]
-    stem = "".join(word.text for word in before) + head.text
-    verb = next((word for word in tail if word.form), None)
-    if verb is None:
-        return stem + "だ" if head.pos == "形状詞" else stem
-    if verb.norm in _LIGHT_VERBS:
-        return stem + "する"
-    if verb.pos == "助動詞":
-        return stem + "だ"
-    return stem + verb.lemma
+def _makes_adjective(word: Word) -> bool:
+    """子供っぽい, 問題ない and 春めく are one word."""
+    return bool(word.form) and (word.pos == "接尾辞" or word.norm == "無い") and word.norm != "兼ねる"
+
+
+def _nominal_chain(words: Sequence[Word], head: int, next_phrase: int, is_honorific: bool) -> Chain:
+    """After a noun, most endings are only particles."""
+    chain = read_chain(words, head, next_phrase, is_honorific=is_honorific)
+    if not chain.endings or chain.endings[0].effects.isdisjoint(("suru", "copula")):
+        return Chain(0, ())
+    return chain
+
+
+def _tense(last: Word, chain: Chain, effects: frozenset[str]) -> Tense | None:
+    if "past" in effects:
+        return "past"
+    is_finite = not last.form.startswith(_NOT_FINITE) or bool(chain.endings and chain.endings[-1].form.endswith("$"))
+    return "nonpast" if is_finite and "tenseless" not in effects else None

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
 from ...documents.atomic import replacing
+from ...results.relations import RELATIONS
 from ...text.encodings import NAMES, detect_encoding
 from ..gold import Annotation, Arrangement
 from .archives import CORPORA, Corpus, read_archive
@@ -51,7 +52,9 @@ def convert(archives: Path, output: Path, *, knp: str = "", ntc: str = "", kyoto
 def _convert_public(corpus: Corpus, archives: Path, output: Path) -> None:
     for split, files in read_archive(corpus, corpus.archive_in(archives)).items():
         path = output / "documents" / split / f"{corpus.name}.spacy"
-        if not path.exists():
+        if not (
+            path.exists() and read_documents(path)[0][1].relations == len(RELATIONS)
+        ):  # or an older release made it
             _write(_documents(files, split == "train", f"{corpus.name} {split}"), path)
 
 

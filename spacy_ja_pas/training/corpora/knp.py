@@ -16,6 +16,7 @@ from ..gold import Annotation, Bunsetsu, Phrase, Referent, Slot
 _PARENTHETICAL = re.compile(r"括弧始:(\S+) 括弧終:(\S+) 括弧位置:(\d+)")
 _NUMBERED = re.compile(r"^([*+]) \d+ (?=-?\d+[DPAI])")
 _ALSO_ACCEPTED = {"ガ": ("判ガ",), BRIDGING: ("ノ？",)}
+_COLUMN_MISSING = re.compile(r"(\S+) \S+ (?:特殊|\S*詞|接[頭尾]辞) \d+ \S+ \d+ \S+ \d+ \S+ \d+(?: |$)")
 _LINE = re.compile(r"#.*|EOS|[*+] (?:\d+ )?-?\d+[DPAI](?: .*)?")
 
 
@@ -79,9 +80,14 @@ def _sentences(knp: str, name: str) -> Iterator[list[tuple[int, str]]]:
 
 
 def _in_todays_layout(line: str) -> str:
-    """The Kyoto Corpus 4.0 has seven columns to a morpheme, and calls a relation's `id` its `tag`."""
+    """The Kyoto Corpus 4.0 has seven columns to a morpheme, and calls a relation's `id` its `tag`.
+
+    In today's release some morphemes lack their reading or their lemma.
+    """
     if line.startswith("+ "):
         return line.replace('" tag="', '" id="')
+    if short := _COLUMN_MISSING.match(line):
+        return f"{short[1]} {line}"
     if len(columns := line.split(" ")) != 7 or _LINE.fullmatch(line):
         return line
     text, reading, lemma, *grammar = columns

@@ -5,24 +5,33 @@ import json
 import random
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
+
+from more_itertools import constrained_batches
 
 from .convert import decoded
 from .knp import CorpusError
 
 _HELD_OUT_EVERY = 20
+_RUN_CHARACTERS = 800
 
 
 def read_prose(file: Path, *, held_out: bool) -> Iterator[str]:
-    """A text file is one text. JSON Lines has a document a line, {"id", "paragraphs"}, and some are held out."""
+    """Paragraphs; a text file counts as one."""
+    return chain.from_iterable(_documents(file, held_out))
+
+
+def _documents(file: Path, held_out: bool) -> Iterator[list[str]]:
+    """A text file is one document. JSON Lines has one a line, {"id", "paragraphs"}, and some are held out."""
     try:
         if file.suffix == ".txt":
-            yield from [] if held_out else [decoded(file.read_bytes(), str(file))]
+            yield from [] if held_out else [[decoded(file.read_bytes(), str(file))]]
             return
         with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8-sig") as lines:
             for document in (json.loads(line) for line in lines if line.strip()):
                 if (zlib.crc32(str(document["id"]).encode()) % _HELD_OUT_EVERY == 0) == held_out:
-                    yield from document["paragraphs"]
+                    yield list(document["paragraphs"])
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         raise CorpusError(f'{file}: not UTF-8 JSON Lines of "id" and "paragraphs": {error!r}') from error
 
@@ -35,7 +44,8 @@ def prose_files(folder: str) -> list[Path]:
 
 
 def shuffled_prose(file: Path) -> list[str]:
-    """The texts that are not held out."""
-    texts = list(read_prose(file, held_out=False))
+    """The documents that are not held out, a few paragraphs at a time, so that references between those are seen."""
+    runs = (constrained_batches(paragraphs, _RUN_CHARACTERS, strict=False) for paragraphs in _documents(file, False))
+    texts = ["\n\n".join(run) for run in chain.from_iterable(runs)]
     random.Random(0).shuffle(texts)
     return texts

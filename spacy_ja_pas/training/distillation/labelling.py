@@ -21,7 +21,7 @@ from .trees import is_worth_parsing, own_trees, taught_trees
 
 # So that one large file does not drown the others' styles.
 _MOST_SENTENCES_A_FILE = 70_000
-_EXCERPT_CHARACTERS = 200
+_EXCERPT_CHARACTERS = 280
 _MOST_CHARACTERS_A_VERB = 22  # a excerpt of names and dates teaches little
 _SHARD_CHARACTERS = 20_000
 
@@ -78,7 +78,7 @@ def _distinct_sentences(file: Path) -> Iterator[Sentence]:
 
 def _excerpts(file: Path) -> Iterator[str]:
     for text in shuffled_prose(file):
-        for excerpt in split_segments(text, _EXCERPT_CHARACTERS):
+        for excerpt in split_segments(split_sentences(text), _EXCERPT_CHARACTERS):
             own = text[excerpt[0].start : excerpt[-1].end]
             verbs = sum(word.pos in ("動詞", "形容詞") for sentence in excerpt for word in sentence.words)
             if len(own) <= min(_EXCERPT_CHARACTERS, verbs * _MOST_CHARACTERS_A_VERB):

@@ -10,7 +10,10 @@ from ...nn.batching import bounded_batches
 from ...nn.layers import padded_groups
 from ...pas.base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, Links
 from ...pas.network import DISTILLED_WIDTH, PairNetwork
+from ...results.relations import CASES, RELATIONS
+from ...text.sentences import split_sentences
 from ..gold import VECTOR_SCALE, SoftLabels
+from ..pas.targets import TOPIC
 
 _LEAST_CHANCE = 0.002
 
@@ -18,19 +21,27 @@ _LEAST_CHANCE = 0.002
 @torch.inference_mode()
 def teach(network: PairNetwork, texts: Sequence[str], context: int) -> Iterator[SoftLabels]:
     """A lesson for each text. Each must have a word, and be short enough to read at once."""
-    documents = ([*network.segments(text, context)] for text in texts)
+    documents = ([*network.segments(split_sentences(text), context)] for text in texts)
     sized = ((segments, [len(sentence) for segment in segments for sentence in segment]) for segments in documents)
     for batch in bounded_batches(sized, lambda item: sum(item[1])):
         encoded = network.encode([segment for segments, _ in batch for segment in segments])
-        links = network.link(encoded, [], [min(at, context) for _, sizes in batch for at in range(len(sizes))])
+        positions = encoded.counts.new_tensor([at for _, sizes in batch for at in range(len(sizes))])
+        visible = positions.clamp(max=context).tolist()
+        may_have_topic = torch.repeat_interleave(positions > context, encoded.counts)
         word_of = encoded.is_node.nonzero()[:, 0]
-        tags, arcs, answers = encoded.tags.sigmoid().half(), _arcs(encoded, word_of), _answers(links, word_of)
+        tags, arcs = encoded.tags.sigmoid().half(), _arcs(encoded, word_of)
+        linked = (network.link(encoded, [], visible), 0), (network.link_nouns(encoded, [], visible), len(CASES))
+        answers = torch.cat([_answers(*links, word_of, may_have_topic) for links in linked])
         vectors = (encoded.words[:, :DISTILLED_WIDTH] * VECTOR_SCALE).round().clamp(-127, 127).char()
         first = 0
         for _, sizes in batch:
             words = range(first, first := first + sum(sizes))
             yield SoftLabels(
-                tags[words].cpu().numpy(), _among(arcs, words), _among(answers, words), vectors[words].cpu().numpy()
+                tags[words].cpu().numpy(),
+                _among(arcs, words),
+                _among(answers, words),
+                vectors[words].cpu().numpy(),
+                len(RELATIONS),
             )
 
 
@@ -41,13 +52,15 @@ def _arcs(encoded: EncodedBatch, word_of: Tensor) -> Tensor:
     return torch.stack([word_of[nodes[sentence, dependent]], word_of[nodes[sentence, head]], chances[found]], 1)
 
 
-def _answers(links: Links, word_of: Tensor) -> Tensor:
+def _answers(links: Links, first_relation: int, word_of: Tensor, may_have_topic: Tensor) -> Tensor:
     chances = links.rounds[-1].exp()
-    chances[:, NO_ARGUMENT] = 0  # it takes whatever chance is left
-    row, answer, case = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
+    # No argument takes whatever chance is left, so its column is free for the topic's.
+    chances[:, NO_ARGUMENT] = links.topic.sigmoid() * may_have_topic[links.predicates, None]
+    row, answer, relation = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
     predicate = links.predicates[row]
     node = torch.where(answer < FIRST_NODE, predicate, answer - FIRST_NODE + links.window_starts[row])
-    return torch.stack([word_of[predicate], word_of[node], case, answer.clamp(max=FIRST_NODE), chances[found]], 1)
+    kind = answer.clamp(max=FIRST_NODE).masked_fill(answer == NO_ARGUMENT, TOPIC)
+    return torch.stack([word_of[predicate], word_of[node], first_relation + relation, kind, chances[found]], 1)
 
 
 def _among(rows: Tensor, words: range) -> numpy.ndarray:

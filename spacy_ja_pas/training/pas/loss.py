@@ -14,6 +14,7 @@ from ...pas.base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, Links, PasNetwork
 from ...pas.component import PasPipe
 from ...pas.network import PairNetwork
 from ...results.relations import CASES
+from ...text.sentences import split_sentences
 from ..gold import VECTOR_SCALE, Annotation, labels_of
 from .targets import Grade, Targets
 
@@ -38,7 +39,9 @@ def pas_loss(pipe: PasPipe, examples: list[Example]) -> Tensor | None:
         text, gold = example.reference.text, labels_of(example.reference)
         if isinstance(gold, Annotation):
             pipe.cfg["cases"] = gold.cases
-        targets.add(text, list(network.segments(text, context)), gold, context)
+        # Lessons of format 1 number the words of a text in which markers were words too.
+        sentences = split_sentences(text, reads_markers=isinstance(gold, Annotation) or gold.relations > len(CASES))
+        targets.add(text, list(network.segments(sentences, context)), gold, context)
     if not targets.segments:
         return None
     tags = network.tagger.weight.new_tensor(targets.tags)

@@ -13,6 +13,8 @@ from ...text.sentences import Sentence, split_sentences
 from ...text.words import Word, head_word
 from ..gold import Annotation, Referent, Slot, SoftLabels
 
+TOPIC = FIRST_NODE + 1  # in soft labels, one more kind of answer
+
 
 class Grade(IntEnum):
     COREFERENT = 1
@@ -55,7 +57,9 @@ class Targets:
         first = len(self.tags)
         self.tags += lesson.tags.tolist()
         self.arcs += numpy.add(lesson.arcs, (first, first, 0)).tolist()
-        self.beliefs.append(numpy.add(lesson.answers, (first, first, 0, 0, 0)))
+        answers = numpy.add(lesson.answers, (first, first, 0, 0, 0))
+        self.beliefs.append(answers[answers[:, 3] != TOPIC])
+        self.topics += answers[answers[:, 3] == TOPIC][:, [0, 2, 4]].tolist()
         self.taught_words += range(first, first + size)
         self.teacher_vectors.append(lesson.vectors)
 

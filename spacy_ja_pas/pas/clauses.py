@@ -1,0 +1,225 @@
+"""Decide which of a sentence's predicates get a frame, and with which arguments."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ..results.records import FrameRecord
+from ..results.relations import CASES, COMPOUND_CASES
+from .answers import Answer, Slot, argument_records, best_answer, last_conjunct, marking_of
+from .base import Tag
+from .buffer import BufferEntry, Node, Topic
+from .grammar.animacy import AUTHOR, READER, person_of
+from .grammar.frameless import has_no_frame, is_grammatical
+from .grammar.particles import coordinator_length
+from .grammar.predicates import Predicate
+from .grammar.voice import Filler, active_cases, voice_of
+
+_SUBJECTS = ("ガ", "ガ２")
+_HEADLINE_PARTICLES = {"が", "を", "に", "へ", "で", "から", "と"}
+_MARKED_RELIABILITY = 0.8
+_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から
+
+
+@dataclass(slots=True)
+class Clause:
+    node: Node
+    own: range  # its node, and those inside its ending
+    predicate: Predicate
+    answers: dict[str, Answer]  # by case
+    is_main: bool
+
+
+def clauses_of(
+    entry: BufferEntry, slots: Mapping[Node, list[Slot]], topic: Topic | None, min_score: float
+) -> list[Clause]:
+    phrases = entry.phrases
+    root = max((at for at, parent in enumerate(phrases.parents) if parent == at), default=len(phrases.heads) - 1)
+    clauses: list[Clause] = []
+    for node in (Node(entry, at) for at in range(len(phrases.heads))):
+        if clauses and node.at in clauses[-1].own:
+            if node in slots:
+                _take_over(clauses[-1], _answers(node, slots[node], topic, min_score))
+        elif (node in slots or _is_coordinated_noun(node)) and not node.word.is_symbol:
+            predicate = phrases.predicate(node.at)
+            own = range(node.at, node.at + sum(head <= predicate.last for head in phrases.heads[node.at : node.at + 8]))
+            answers = _answers(node, slots.get(node, []), topic, min_score)
+            clauses.append(Clause(node, own, predicate, answers, root in own))
+    for clause, following in zip(clauses[-2::-1], clauses[::-1], strict=False):
+        _share_ending(clause, following if clause.predicate.is_bare else _head_of(clause, clauses))
+    _add_marked_cases(entry, clauses, min_score)
+    for clause in clauses:
+        _settle_person(clause)
+    return clauses
+
+
+def topic_of(clauses: list[Clause], far_topic: Topic | None) -> Topic | None:
+    """The subject that the sentence last leaves out, of those that an earlier sentence mentions."""
+    for clause in reversed(clauses):
+        for target, score in (clause.answers[case] for case in _SUBJECTS if case in clause.answers):
+            if isinstance(target, Node) and target.entry is not clause.node.entry and not clause.predicate.is_bare:
+                # Each link of a chain may be the wrong one, but their errors are far from independent.
+                return Topic(
+                    target, (score * far_topic.score) ** 0.5 if far_topic and target == far_topic.node else score
+                )
+    return None
+
+
+def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: bool) -> Iterator[FrameRecord]:
+    """`has_active_cases`: whether the network has learnt those of the active voice."""
+    for clause in clauses:
+        node, predicate, phrases = clause.node, clause.predicate, clause.node.entry.phrases
+        sentence, head = phrases.sentence, phrases.heads[node.at]
+        is_doubtful = predicate.is_bare or phrases.chance(node.at, Tag.PREDICATE) <= 0.5
+        if has_no_frame(sentence.words, head, predicate) or (
+            not clause.answers and (is_doubtful or is_grammatical(sentence.words, predicate))
+        ):
+            continue
+        fillers = {case: _filler(answer.target) for case, answer in clause.answers.items()}
+        voice, is_potential = voice_of(predicate, sentence.words[head], fillers)
+        if is_potential:
+            predicate = predicate._replace(effects=predicate.effects | {"potential"})
+        changes = {} if has_active_cases else active_cases(predicate, voice, fillers)
+        start = sentence.starts[predicate.first]
+        arguments = tuple(
+            argument
+            for case in sorted(clause.answers, key=CASES.index)
+            for argument in argument_records(
+                node, clause.own, start, case, clause.answers[case], changes.get(case, case)
+            )
+            if argument.score >= min_score
+        )
+        is_event_noun = predicate.is_bare and "サ変" in node.word.tag
+        nominal = is_event_noun or (
+            predicate.is_bare and node.word.pos != "形状詞" and phrases.chance(node.at, Tag.VERBAL) < 0.5
+        )
+        # A headline's 新製品を発表。
+        marks = {argument.particle for argument in arguments if argument.kind == "overt"}
+        is_verb = is_event_noun and not marks.isdisjoint(_HEADLINE_PARTICLES if clause.is_main else {"を"})
+        yield FrameRecord(
+            start=start,
+            text=sentence.source[start : sentence.ends[predicate.last]],
+            head_length=sentence.ends[head] - start,
+            lemma=predicate.lemma + "する" * is_verb,
+            nominal=nominal and not is_verb,
+            voice=voice,
+            negated=predicate.negated,
+            arguments=arguments,
+            norm=predicate.norm + "する" * is_verb,
+            tense=predicate.tense,
+            modality=predicate.modality,
+            sentence=(sentence.starts[0] - start, sentence.end - start),
+            is_main=clause.is_main,
+        )
+
+
+def _filler(target: Node | str) -> Filler:
+    return Filler(target, None) if isinstance(target, str) else Filler(target.mention.text, target.word)
+
+
+def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: float) -> dict[str, Answer]:
+    certainty = node.entry.phrases.chance(node.at, Tag.PREDICATE)
+    chosen: dict[str, tuple[str, Answer]] = {}
+    for slot in slots:
+        answer = best_answer(node, slot, topic)
+        if answer is None or (score := answer.score * certainty) < min_score:
+            continue
+        # One referent fills one case, but people in general can be on both sides of a predicate.
+        key = last_conjunct(answer.target).mention.text if isinstance(answer.target, Node) else slot.relation
+        if (key not in chosen or chosen[key][1].score < score) and not (
+            slot.relation == "カラ" and key in _TIME_ADVERBS
+        ):
+            chosen[key] = slot.relation, Answer(answer.target, score)
+    return dict(chosen.values())
+
+
+def _take_over(clause: Clause, answers: dict[str, Answer]) -> None:
+    """What the network gives to the できる of 読むことができる belongs to 読む."""
+    taken = {answer.target for answer in clause.answers.values()}
+    for case, answer in answers.items():
+        target = answer.target
+        is_outside = isinstance(target, Node) and target.entry is clause.node.entry and target.at < clause.node.at
+        if (is_outside or case == "ガ２") and target not in taken:
+            clause.answers.setdefault("ガ" if case == "ガ２" else case, answer)
+
+
+def _is_coordinated_noun(node: Node) -> bool:
+    phrases = node.entry.phrases
+    return "サ変" in node.word.tag and bool(coordinator_length(phrases.sentence.words, phrases.heads[node.at] + 1))
+
+
+def _head_of(clause: Clause, clauses: list[Clause]) -> Clause | None:
+    parent = clause.node.entry.phrases.parents[clause.own[-1]]
+    return next((other for other in clauses if parent in other.own and other is not clause), None)
+
+
+def _share_ending(clause: Clause, following: Clause | None) -> None:
+    """開示または漏洩してはならない forbids both, and so do 開示し、又は… and 開示したり…."""
+    own, words = clause.predicate, clause.node.entry.phrases.sentence.words
+    if following is None or following.predicate.is_bare or own.tense:
+        return
+    shared, length = following.predicate, coordinator_length(words, own.last + 1)
+    if own.is_bare:
+        length = length or (words[own.last + 1].text in ("・", "、"))
+        is_next = length and own.last + length + 1 == shared.first
+        if not (is_next and "サ変" in clause.node.word.tag and "suru" in shared.effects):
+            return
+        own = own._replace(lemma=own.lemma + "する", norm=own.norm + "する", is_bare=False)
+        clause.answers = {case: a for case, a in following.answers.items() if a.target != clause.node} | clause.answers
+        effects = shared.effects
+    elif length or ("listed" in own.effects and "listed" in shared.effects):
+        effects = shared.effects - {"reru", "causative", "receiving"}
+    else:
+        return
+    clause.predicate = own._replace(
+        negated=own.negated or shared.negated, tense=shared.tense, effects=own.effects | effects
+    )
+    clause.is_main = following.is_main
+
+
+def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: float) -> None:
+    """A compound particle says its case outright, and the corpora have too few of some for the network to learn."""
+    phrases, words = entry.phrases, entry.phrases.sentence.words
+    if not any(
+        word.norm
+        in ("まで", "因る", "よる", "つく", "付く", "関する", "対する", "おく", "於く", "置く", "とる", "取る", "為る")
+        for word in words
+    ):
+        return
+    by_node = {at: clause for clause in clauses if not clause.predicate.is_bare for at in clause.own}
+    for at, head in enumerate(phrases.heads[:-1]):
+        if not any(word.text in ("に", "と", "まで") for word in words[head + 1 : head + 3]) or words[head].is_symbol:
+            continue
+        particle, case = marking_of(node := Node(entry, at))
+        if particle is None or case not in COMPOUND_CASES:
+            continue
+        link = at
+        if case != "マデニ" and phrases.parents[at] == at + 1 and phrases.word(at + 1).text in particle:
+            link = at + 1  # the particle's own verb is a phrase
+        clause, score = by_node.get(phrases.parents[link]), phrases.head_chances[link] * _MARKED_RELIABILITY
+        if clause is None or case in clause.answers or score < min_score:
+            continue
+        others = [other for other, answer in clause.answers.items() if answer.target == node]
+        if case == "マデニ" or not others:
+            clause.answers = {other: a for other, a in clause.answers.items() if other not in others}
+            clause.answers[case] = Answer(node, score)
+
+
+def _settle_person(clause: Clause) -> None:
+    """Where it is left out, the subject of a request is the listener, and that of たい the speaker."""
+    effects, answer = clause.predicate.effects, clause.answers.get("ガ")
+    if "request" in effects and clause.predicate.norm != "願う":
+        person = AUTHOR if "receiving" in effects else None if "causative" in effects else READER
+    else:
+        is_own_wish = (
+            clause.is_main
+            and "wish" in effects
+            and effects.isdisjoint(("question", "conjecture", "hearsay", "tenseless", "past"))
+        )
+        person = AUTHOR if is_own_wish else None
+    if person is None or answer is None:
+        return
+    target = answer.target
+    if isinstance(target, str) or (
+        person_of(target.mention.text) not in (None, person) and marking_of(target)[0] not in ("が", "は")
+    ):
+        clause.answers["ガ"] = Answer(person, answer.score)
