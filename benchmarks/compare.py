@@ -12,7 +12,8 @@ from spacy.tokens import Doc, Token
 from spacy.training import Corpus, Example
 
 from spacy_ja_pas.loading import load_pipeline
-from spacy_ja_pas.results import frames, refinements
+from spacy_ja_pas.results import refinements
+from spacy_ja_pas.results.records import FRAMES, ArgumentRecord
 from spacy_ja_pas.training.gold import Arrangement
 from spacy_ja_pas.training.pas.metrics import score_pas
 from spacy_ja_pas.training.reorder.metrics import score_reorder
@@ -33,9 +34,9 @@ def arcs_as_arguments(doc: Doc) -> Doc:
     for head in doc:
         cases = ((child, case_of(child)) for child in head.children)
         offsets = ((child, case, child.idx - head.idx) for child, case in cases if case)
-        if arguments := [frames.ArgumentRecord(case, c.text, "dep", 1.0, 0, at, at) for c, case, at in offsets]:
+        if arguments := [ArgumentRecord(case, c.text, "dep", 1.0, 0, at, at) for c, case, at in offsets]:
             records[head.idx] = [(0, head.text, len(head), head.lemma_, False, "active", False, arguments)]
-    frames.STORE.write(doc, records)
+    FRAMES.write(doc, records)
     refinements.STORE.write(doc, {})
     return doc
 

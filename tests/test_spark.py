@@ -69,6 +69,17 @@ def test_a_null_or_bad_row_gets_an_error_value(spark):
     ]
 
 
+def test_other_columns_are_left_alone_and_references_can_be_added(spark, nlp):
+    text = "青葉電機は工場を建てた。同社は屋根を直した。"
+    left, right = spark.createDataFrame([(1, text)], ["No.", "text"]), spark.range(1)
+    (row,) = with_frames(left.crossJoin(right).crossJoin(spark.range(1)), references=True).collect()
+    assert row[:4] == (1, text, 0, 0) and row.__fields__[:4] == ["No.", "text", "id", "id"]
+    assert (
+        [entity.asDict(True) for entity in row.entities] == [entity.to_dict() for entity in nlp(text)._.entities] != []
+    )
+    assert [bridge.span.text for bridge in row.bridging] == [bridge.span.text for bridge in nlp(text)._.bridging]
+
+
 def test_a_missing_column_is_refused_before_the_job(spark):
     with pytest.raises(ValueError, match="no string column 'text'"):
         with_frames(spark.range(1))

@@ -1,5 +1,6 @@
 """The rolling buffer: the previous sentences, who is being talked about, and who is talking."""
 
+from bisect import bisect_left
 from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -39,6 +40,9 @@ class BufferEntry:
     turn: Turn
     referents: dict[int, Referent] = field(default_factory=dict)  # by node
 
+    def nodes(self) -> list["Node"]:
+        return [Node(self, at) for at in range(len(self.phrases.heads))]
+
 
 class Node(NamedTuple):
     entry: BufferEntry
@@ -51,6 +55,12 @@ class Node(NamedTuple):
     @property
     def mention(self) -> Mention:
         return self.entry.phrases.mention(self.at)
+
+    @property
+    def compound(self) -> list[Word]:
+        """The words of its mention, up to its head."""
+        sentence, head = self.entry.phrases.sentence, self.entry.phrases.heads[self.at]
+        return sentence.words[min(head, bisect_left(sentence.starts, self.mention.start)) : head + 1]
 
     @property
     def referent(self) -> Referent | None:

@@ -1,21 +1,17 @@
-"""Decide which of a sentence's predicates get a frame, and with which arguments."""
+"""Gather a sentence's predicates with their arguments, and settle what the grammar knows better than the network."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..results.records import FrameRecord
-from ..results.relations import CASES, COMPOUND_CASES
-from .answers import Answer, Slot, argument_records, best_answer, last_conjunct, marking_of
+from ..results.relations import COMPOUND_CASES
+from .answers import Answer, Slot, best_answer, last_conjunct, marking_of
 from .base import Tag
 from .buffer import BufferEntry, Node, Topic
 from .grammar.animacy import AUTHOR, READER, person_of
-from .grammar.frameless import has_no_frame, is_grammatical
 from .grammar.particles import coordinator_length
 from .grammar.predicates import Predicate
-from .grammar.voice import Filler, active_cases, voice_of
 
 _SUBJECTS = ("ガ", "ガ２")
-_HEADLINE_PARTICLES = {"が", "を", "に", "へ", "で", "から", "と"}
 _MARKED_RELIABILITY = 0.8
 _TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から
 
@@ -35,7 +31,7 @@ def clauses_of(
     phrases = entry.phrases
     root = max((at for at, parent in enumerate(phrases.parents) if parent == at), default=len(phrases.heads) - 1)
     clauses: list[Clause] = []
-    for node in (Node(entry, at) for at in range(len(phrases.heads))):
+    for node in entry.nodes():
         if clauses and node.at in clauses[-1].own:
             if node in slots:
                 _take_over(clauses[-1], _answers(node, slots[node], topic, min_score))
@@ -49,6 +45,8 @@ def clauses_of(
     _add_marked_cases(entry, clauses, min_score)
     for clause in clauses:
         _settle_person(clause)
+        _settle_homograph(clause)
+        _unquote(clause, clauses)
     return clauses
 
 
@@ -62,58 +60,6 @@ def topic_of(clauses: list[Clause], far_topic: Topic | None) -> Topic | None:
                     target, (score * far_topic.score) ** 0.5 if far_topic and target == far_topic.node else score
                 )
     return None
-
-
-def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: bool) -> Iterator[FrameRecord]:
-    """`has_active_cases`: whether the network has learnt those of the active voice."""
-    for clause in clauses:
-        node, predicate, phrases = clause.node, clause.predicate, clause.node.entry.phrases
-        sentence, head = phrases.sentence, phrases.heads[node.at]
-        is_doubtful = predicate.is_bare or phrases.chance(node.at, Tag.PREDICATE) <= 0.5
-        if has_no_frame(sentence.words, head, predicate) or (
-            not clause.answers and (is_doubtful or is_grammatical(sentence.words, predicate))
-        ):
-            continue
-        fillers = {case: _filler(answer.target) for case, answer in clause.answers.items()}
-        voice, is_potential = voice_of(predicate, sentence.words[head], fillers)
-        if is_potential:
-            predicate = predicate._replace(effects=predicate.effects | {"potential"})
-        changes = {} if has_active_cases else active_cases(predicate, voice, fillers)
-        start = sentence.starts[predicate.first]
-        arguments = tuple(
-            argument
-            for case in sorted(clause.answers, key=CASES.index)
-            for argument in argument_records(
-                node, clause.own, start, case, clause.answers[case], changes.get(case, case)
-            )
-            if argument.score >= min_score
-        )
-        is_event_noun = predicate.is_bare and "サ変" in node.word.tag
-        nominal = is_event_noun or (
-            predicate.is_bare and node.word.pos != "形状詞" and phrases.chance(node.at, Tag.VERBAL) < 0.5
-        )
-        # A headline's 新製品を発表。
-        marks = {argument.particle for argument in arguments if argument.kind == "overt"}
-        is_verb = is_event_noun and not marks.isdisjoint(_HEADLINE_PARTICLES if clause.is_main else {"を"})
-        yield FrameRecord(
-            start=start,
-            text=sentence.source[start : sentence.ends[predicate.last]],
-            head_length=sentence.ends[head] - start,
-            lemma=predicate.lemma + "する" * is_verb,
-            nominal=nominal and not is_verb,
-            voice=voice,
-            negated=predicate.negated,
-            arguments=arguments,
-            norm=predicate.norm + "する" * is_verb,
-            tense=predicate.tense,
-            modality=predicate.modality,
-            sentence=(sentence.starts[0] - start, sentence.end - start),
-            is_main=clause.is_main,
-        )
-
-
-def _filler(target: Node | str) -> Filler:
-    return Filler(target, None) if isinstance(target, str) else Filler(target.mention.text, target.word)
 
 
 def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: float) -> dict[str, Answer]:
@@ -179,12 +125,6 @@ def _share_ending(clause: Clause, following: Clause | None) -> None:
 def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: float) -> None:
     """A compound particle says its case outright, and the corpora have too few of some for the network to learn."""
     phrases, words = entry.phrases, entry.phrases.sentence.words
-    if not any(
-        word.norm
-        in ("まで", "因る", "よる", "つく", "付く", "関する", "対する", "おく", "於く", "置く", "とる", "取る", "為る")
-        for word in words
-    ):
-        return
     by_node = {at: clause for clause in clauses if not clause.predicate.is_bare for at in clause.own}
     for at, head in enumerate(phrases.heads[:-1]):
         if not any(word.text in ("に", "と", "まで") for word in words[head + 1 : head + 3]) or words[head].is_symbol:
@@ -223,3 +163,22 @@ def _settle_person(clause: Clause) -> None:
         person_of(target.mention.text) not in (None, person) and marking_of(target)[0] not in ("が", "は")
     ):
         clause.answers["ガ"] = Answer(person, answer.score)
+
+
+def _settle_homograph(clause: Clause) -> None:
+    """行った is 行う with an event as its object, and 行く with a goal and no object."""
+    if clause.node.word.text == "行っ":
+        target = clause.answers["ヲ"].target if "ヲ" in clause.answers else None
+        if isinstance(target, Node) and "サ変" in target.word.tag:
+            clause.predicate = clause.predicate._replace(lemma="行う", norm="行う")
+        elif target is None and not clause.answers.keys().isdisjoint(("ニ", "ヘ")):
+            clause.predicate = clause.predicate._replace(lemma="行く", norm="行く")
+
+
+def _unquote(clause: Clause, clauses: list[Clause]) -> None:
+    """Sudachi often takes the と of 払うと発表した for a condition."""
+    phrases = clause.node.entry.phrases
+    if phrases.sentence.words[clause.predicate.last].text == "と":
+        quoted = (other.answers["ト"].target for other in clauses if "ト" in other.answers)
+        if any(target == Node(clause.node.entry, at) for target in quoted for at in clause.own):
+            clause.predicate = phrases.cut_predicate(clause.node.at)

@@ -63,6 +63,6 @@ def _on_tokens(starts: list[int], records: Iterable[Sequence[Any]]) -> dict[int,
 
 
 def _mark_sentences(doc: Doc, starts: list[int], sentence_starts: list[int]) -> None:
-    marks = numpy.full(len(doc), -1)
+    marks: Any = numpy.full((len(doc), 1), -1)
     marks[[0, *(bisect_right(starts, start) - 1 for start in sentence_starts[1:])]] = 1
     doc.from_array(["SENT_START"], marks.astype(numpy.uint64))

@@ -13,8 +13,9 @@ from ..results.relations import CASES, NOUN_RELATIONS
 from ..text.sentences import Sentence, split_sentences
 from .answers import slots_of
 from .base import EncodedBatch, PasNetwork
-from .buffer import BufferEntry, Node, RollingBuffer, Turn
-from .clauses import clauses_of, frame_records, topic_of
+from .buffer import BufferEntry, RollingBuffer, Turn
+from .clauses import clauses_of, topic_of
+from .framing import frame_records
 from .phrases import Phrases
 from .references import bridges, coreferences
 
@@ -79,14 +80,14 @@ def _decode(network: PasNetwork, encoded: EncodedBatch, items: list[_Item], sett
         BufferEntry(phrases, own, item.offset, item.number, item.turn)
         for item, phrases, own in zip(items, _phrases_of(encoded), encoded.encoded, strict=True)
     ]
-    nodes = [Node(entry, at) for entry in (*earlier, *entries) for at in range(len(entry.phrases.heads))]
+    nodes = [node for entry in (*earlier, *entries) for node in entry.nodes()]
     window = encoded, [entry.encoded for entry in earlier], [min(item.number, item.job.buffer.size) for item in items]
     cases = slots_of(network.link(*window), CASES, nodes, network.temperature, least)
     noun_links = network.link_nouns(*window)
     nouns = slots_of(noun_links, NOUN_RELATIONS, nodes, network.temperature, least) if noun_links else {}
     for (job, *_), entry in zip(items, entries, strict=True):
         topic = job.buffer.far_topic(entry.number)
-        job.coreferences += coreferences(entry, nouns, topic, least)
+        job.coreferences += coreferences(entry, job.buffer.sentences, nouns, topic, least)
         job.bridges += bridges(entry, nouns, topic, least)
         clauses = clauses_of(entry, cases, topic, least)
         job.frames += frame_records(clauses, least, has_active_cases=settings.has_active_cases)

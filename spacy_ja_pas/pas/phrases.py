@@ -58,6 +58,12 @@ class Phrases:
             self._predicates[node] = describe(self.sentence.words, first, self.heads[node], following)
         return self._predicates[node]
 
+    def cut_predicate(self, node: int) -> Predicate:
+        """Reads it again without its last word."""
+        first, last = self.predicate(node)[:2]
+        self._predicates[node] = describe(self.sentence.words[:last], first, self.heads[node], last)
+        return self._predicates[node]
+
     def mention(self, node: int, *, is_quoted: bool = False) -> Mention:
         """A noun or, with its endings, a clause. A noun with a copula is a clause only where it `is_quoted`."""
         if (node, is_quoted) not in self._mentions:

@@ -1,29 +1,30 @@
 """Decide what the nouns of a sentence refer to: an entity mentioned before, and what each belongs to."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..results.records import BridgeRecord, CoreferenceRecord
 from ..results.relations import BRIDGING, COREFERENCE
 from .answers import Answer, Slot, argument_records, best_answer
 from .buffer import BufferEntry, Node, Referent, Topic
+from .grammar.anaphors import is_anaphor, is_of_kind, kind_named_again
 from .grammar.animacy import person_of
 
 # Chosen on dev. A wrong link joins two entities for good, so it must be likelier than an argument need be.
-LEAST_COREFERENCE = 0.4
+_LEAST_COREFERENCE = 0.4
 _LEAST_BRIDGE = 0.35
-_ANAPHOR = re.compile("(?:同|当|本|弊|両|この|その).{1,2}$|[こそあ](?:れ|こ|ちら)|彼|自[分身ら]|もの$|こと$")
 _SPEAKER, _PROPER_NOUN, _COMMON_NOUN, _CLAUSE, _PRONOUN = range(4, -1, -1)
 
 Slots = Mapping[Node, list[Slot]]
 
 
 def coreferences(
-    entry: BufferEntry, slots: Slots, topic: Topic | None, min_score: float
+    entry: BufferEntry, window: Sequence[BufferEntry], slots: Slots, topic: Topic | None, min_score: float
 ) -> Iterator[CoreferenceRecord]:
     """Also notes each mention's referent in its sentence's entry."""
-    for node, (target, _) in _answers(entry, slots, COREFERENCE, topic, max(min_score, LEAST_COREFERENCE)):
-        if isinstance(target, str):
+    for node in entry.nodes():
+        answer = _answer(node, slots, COREFERENCE, topic, max(min_score, _LEAST_COREFERENCE))
+        target = _named_again(node, answer, window, topic) or (answer and answer.target)
+        if not isinstance(target, Node):
             continue
         own, earlier = node.mention, target.mention
         distance = target.entry.offset + earlier.start - entry.offset - own.start
@@ -37,38 +38,50 @@ def coreferences(
 
 
 def bridges(entry: BufferEntry, slots: Slots, topic: Topic | None, min_score: float) -> Iterator[BridgeRecord]:
-    for node, answer in _answers(entry, slots, BRIDGING, topic, max(min_score, _LEAST_BRIDGE)):
+    for node in entry.nodes():
+        if not (answer := _answer(node, slots, BRIDGING, topic, max(min_score, _LEAST_BRIDGE))):
+            continue
         text, start, *_ = node.mention
         argument = next(argument_records(node, (node.at,), start, BRIDGING, answer, None))
         if argument.start is None or not 0 <= argument.start < len(text):  # or it is a part of its own compound
             yield BridgeRecord(start, text, argument)
 
 
-def _answers(
-    entry: BufferEntry, slots: Slots, relation: str, topic: Topic | None, least: float
-) -> Iterator[tuple[Node, Answer]]:
-    for node in (Node(entry, at) for at in range(len(entry.phrases.heads))):
-        for slot in slots.get(node, ()):
-            answer = best_answer(node, slot, topic) if slot.relation == relation and node.word.is_content else None
-            if answer and answer.score >= least:
-                yield node, answer
+def _answer(node: Node, slots: Slots, relation: str, topic: Topic | None, least: float) -> Answer | None:
+    slot = next((slot for slot in slots.get(node, ()) if slot.relation == relation), None)
+    answer = best_answer(node, slot, topic) if slot and node.word.is_content else None
+    return answer if answer and answer.score >= least else None
+
+
+def _named_again(node: Node, answer: Answer | None, window: Sequence[BufferEntry], topic: Topic | None) -> Node | None:
+    """What 同社 or 同氏 means: the corpora have too few of them. The network's choice, or the last that fits."""
+    if (
+        "同"
+        not in node.entry.phrases.sentence.words[max(0, node.entry.phrases.heads[node.at] - 1)].text + node.word.text
+    ):
+        return None
+    if not (kind := kind_named_again(node.mention.text)):
+        return None
+    earlier = [other for entry in window for other in entry.nodes()] + node.entry.nodes()[: node.at]
+    chosen = [answer.target] if answer and isinstance(answer.target, Node) else []
+    for other in (*chosen, *reversed(earlier), *([topic.node] if topic else [])):
+        particles = other.entry.phrases.particles(other.at)
+        if particles and is_of_kind(kind, other.mention.text, other.compound, is_subject=particles[0] in "はがも"):
+            return other
+    return None
 
 
 def _referent_of(node: Node) -> Referent:
     """As this mention alone would have it."""
-    mention, sentence = node.mention, node.entry.phrases.sentence
-    text, head = mention.text, node.entry.phrases.heads[node.at]
-    compound = [
-        word for word, start in zip(sentence.words[: head + 1], sentence.starts, strict=False) if start >= mention.start
-    ]
+    text, start, *_ = node.mention
     if speaker := node.entry.turn.name_of(person_of(text)):
         text, rank = speaker, (_SPEAKER, 0)
-    elif any("固有名詞" in word.tag for word in compound):
+    elif any("固有名詞" in word.tag for word in node.compound):
         rank = _PROPER_NOUN, len(text)
-    elif node.word.pos == "代名詞" or _ANAPHOR.match(text):
+    elif is_anaphor(text, node.word):
         rank = _PRONOUN, 0
     else:
         rank = _CLAUSE if node.word.form else _COMMON_NOUN, 0
-    if node.entry.number == 0 and mention.start == sentence.starts[0] and rank[0] == _COMMON_NOUN:
+    if node.entry.number == 0 and start == node.entry.phrases.sentence.starts[0] and rank[0] == _COMMON_NOUN:
         rank = _PROPER_NOUN, len(text)  # what a text opens with is its subject's name, known to Sudachi or not
     return Referent(text, rank, node.entry.number)

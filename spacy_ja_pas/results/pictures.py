@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..text.sentences import sentence_starts
 from .frames import Argument, Frame
 from .refinements import Refinement
+from .relations import IN_JAPANESE
 from .storage import NotProcessedError
 
 PAGE_START = """<!DOCTYPE html>
@@ -38,7 +39,6 @@ PAGE_START = """<!DOCTYPE html>
 PAGE_END = "</body></html>\n"
 
 _KINDS = {"overt": "", "dep": "", "intra_zero": "省略・文内", "exophora": "省略・文章外"}
-_VOICES = {"active": "", "passive": "受身", "causative": "使役", "causative_passive": "使役受身"}
 
 
 class Html(str):
@@ -57,7 +57,7 @@ def render(doc: Doc) -> Html:
 def render_body(doc: Doc, anchor: str, offset: int = 0, title: str = "") -> str:
     """Docs rendered with one `anchor`, each at its `offset`, link to one another."""
     results = {}
-    for name in ("pas", "refinements"):
+    for name in ("pas", "entities", "bridging", "refinements"):
         try:
             results[name] = doc._.get(name)
         except NotProcessedError:
@@ -78,6 +78,15 @@ def render_body(doc: Doc, anchor: str, offset: int = 0, title: str = "") -> str:
         for span, style in spans:
             marks.setdefault(sentence_at(span.start_char), []).append((span.start_char, span.end_char, style))
         rows.setdefault(sentence_at(frame.predicate.start_char), []).append(_frame(frame, anchor, offset))
+    for bridge in results.get("bridging", ()):
+        if bridge.argument.kind not in ("overt", "dep"):  # 家の屋根 needs no picture
+            row = f"<dt>{escape(bridge.span.text)}</dt><dd>{_argument(bridge.argument, anchor, offset)}</dd>"
+            rows.setdefault(sentence_at(bridge.span.start_char), []).append(row)
+    for entity in results.get("entities", ()):
+        for span in (mention for mention in entity.mentions if mention.text != entity.name):
+            name = f'<span class="argument"><small>=</small> {escape(entity.name)}</span>'
+            row = f"<dt>{escape(span.text)}</dt><dd>{name}</dd>"
+            rows.setdefault(sentence_at(span.start_char), []).append(row)
     for refinement in refinements:
         rows.setdefault(sentence_at(refinement.span.start_char), []).append(_refinement(refinement))
     sections = (
@@ -102,18 +111,24 @@ def _marked(
 
 
 def _frame(frame: Frame, anchor: str, offset: int) -> str:
-    notes = " ".join(filter(None, ["名詞" * frame.nominal, _VOICES[frame.voice], "否定" * frame.negated]))
+    marked = (
+        name for name in (frame.voice, *frame.modality, frame.tense) if name and name not in ("active", "nonpast")
+    )
+    notes = " ".join(
+        filter(None, ["名詞" * frame.nominal, *(IN_JAPANESE[name] for name in marked), "否定" * frame.negated])
+    )
     arguments = "".join(_argument(argument, anchor, offset) for argument in frame.arguments)
     return f'<dt class="predicate">{escape(frame.lemma)} <small>{notes}</small></dt><dd>{arguments}</dd>'
 
 
 def _argument(argument: Argument, anchor: str, offset: int) -> str:
     note = _KINDS.get(argument.kind, f"省略・{argument.distance}文前 ↑")
+    text = argument.text if argument.name == argument.text else f"{argument.text} = {argument.name}"
     is_on_page = argument.start_char is not None and offset + argument.start_char >= 0
     link = f' href="#{anchor}-{offset + (argument.start_char or 0)}"' if is_on_page else ""
     return (
         f'<a class="argument{" omitted" * bool(note)}"{link} title="{argument.kind} {argument.score:.2f}">'
-        f"<small>{argument.case}</small> {escape(argument.text)} <small>{note}</small></a>"
+        f"<small>{argument.case}</small> {escape(text)} <small>{note}</small></a>"
     )
 
 

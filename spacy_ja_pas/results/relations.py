@@ -29,6 +29,11 @@ Modality = Literal[
     "hard",
 ]
 MODALITIES: tuple[Modality, ...] = get_args(Modality)
+IN_JAPANESE = {
+    **dict(zip(MODALITIES, "願望 依頼 意志 義務 許可 禁止 可能 疑問 推量 伝聞 条件 容易 困難".split(), strict=True)),
+    **dict(zip(get_args(Voice), "能動 受身 使役 使役受身".split(), strict=True)),
+    **dict(zip(get_args(Tense), "過去 非過去".split(), strict=True)),
+}
 
 _PARTICLES = dict(
     pair.split(":")

@@ -1,6 +1,8 @@
 """Carry the rolling buffer from one Doc to the next: for chat and transcripts, and for texts of any length."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from more_itertools import constrained_batches
@@ -8,11 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..text.cuts import pieces
-from .storage import STREAM_BUFFERS
+from .storage import STREAM_BUFFERS, STREAM_SPEAKER
 
 Item = TypeVar("Item")
 
 _BATCH_CHARACTERS = 12_000
+_tokenizing = threading.Lock()  # spaCy's Japanese tokenizer serves one thread at a time
 
 
 class Passage(NamedTuple):
@@ -27,12 +30,17 @@ class Stream:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         self._buffers: dict[str, Any] = {}
+        self._turns = threading.Lock()  # threads that share a stream take turns
 
-    def __call__(self, text: str) -> Doc:
-        return _joined(_passages(self.nlp, [(text, self._buffers)]))
+    def __call__(self, text: str | Doc, speaker: str | None = None) -> Doc:
+        with self._turns:
+            return _joined(_passages(self.nlp, [text], {STREAM_BUFFERS: self._buffers, STREAM_SPEAKER: speaker}))
 
     def reset(self) -> None:
         self._buffers = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Stream, (self.nlp,), {"_buffers": self._buffers}  # a lock cannot be pickled
 
 
 def process(nlp: Language, text: str) -> Doc:
@@ -42,25 +50,31 @@ def process(nlp: Language, text: str) -> Doc:
 
 def passages(nlp: Language, texts: Iterable[str]) -> Iterator[Passage]:
     """`process` for many texts, in bounded memory: each text as one Doc or more, cut between sentences."""
-    return _passages(nlp, ((text, {}) for text in texts))
+    return _passages(nlp, texts, {})
 
 
-def _passages(nlp: Language, texts: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Passage]:
+def _passages(nlp: Language, texts: Iterable[str | Doc], stream: dict[str, Any]) -> Iterator[Passage]:
+    """`stream` is what each Doc is lent; without it, each text has buffers of its own."""
     parts = (
-        (piece, offset, number, buffers)
-        for number, (text, buffers) in enumerate(texts)
-        for offset, piece in pieces(text)
+        (piece, offset, number, lent)
+        for number, text in enumerate(texts)
+        for lent in [stream or {STREAM_BUFFERS: {}}]
+        for offset, piece in ([(0, text)] if isinstance(text, Doc) else pieces(text))
     )
     for batch in in_batches(parts, lambda part: part[0]):
-        docs = [nlp.make_doc(piece) for piece, *_ in batch]
-        for doc, (*_, buffers) in zip(docs, batch, strict=True):
-            doc.user_data[STREAM_BUFFERS] = buffers
-        for doc, (_, offset, number, _) in zip(list(nlp.pipe(docs, batch_size=len(docs))), batch, strict=True):
-            del doc.user_data[STREAM_BUFFERS]
-            yield Passage(doc, offset, number)
+        with _tokenizing:
+            docs = [piece if isinstance(piece, Doc) else nlp.make_doc(piece) for piece, *_ in batch]
+        for doc, (*_, lent) in zip(docs, batch, strict=True):
+            doc.user_data.update(lent)
+        try:
+            done = list(nlp.pipe(docs, batch_size=len(docs)))
+        finally:
+            for doc, key in product(docs, (STREAM_BUFFERS, STREAM_SPEAKER)):
+                doc.user_data.pop(key, None)
+        yield from (Passage(doc, offset, number) for doc, (_, offset, number, _) in zip(done, batch, strict=True))
 
 
-def in_batches(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[Sequence[Item]]:
+def in_batches(items: Iterable[Item], text_of: Callable[[Item], Sized]) -> Iterator[Sequence[Item]]:
     """As much text as is worth processing at once, or one longer item."""
     return constrained_batches(items, _BATCH_CHARACTERS, get_len=lambda item: len(text_of(item)) + 1, strict=False)
 

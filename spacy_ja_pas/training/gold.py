@@ -1,10 +1,11 @@
 """What there is to learn from a text, as reference Docs carry it in `user_data`."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 from ..results.relations import SIMPLE_CASES
@@ -54,6 +55,19 @@ class Annotation(NamedTuple):
 
     def attach(self, doc: Doc) -> Doc:
         return _store(doc, "ja_pas_annotation", self)
+
+    def phrase_finder(self) -> Callable[[Token], int]:
+        """A token stands for the phrase that holds its last character."""
+        starts = [phrase.start for phrase in self.phrases]
+
+        def phrase_of(token: Token) -> int:
+            last = token.idx + len(token) - 1
+            at = bisect_right(starts, last) - 1
+            while at > 0 and self.phrases[at].end <= last:  # step back out of a parenthetical
+                at -= 1
+            return at
+
+        return phrase_of
 
     @classmethod
     def of(cls, doc: Doc) -> "Annotation":

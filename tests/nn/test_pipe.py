@@ -79,7 +79,7 @@ def test_unprocessed_doc_says_so(nlp, attribute, name):
 
 def test_a_newer_stored_format_is_refused(nlp):
     doc = nlp("雨が降る。")
-    doc.user_data["._.", "ja_pas_context", 0, None] = (2, "unknown")
+    doc.user_data["._.", "ja_pas_context", 0, None] = (99, "unknown")
     with pytest.raises(ValueError, match="upgrade"):
         doc._.get("pas")
 
@@ -142,7 +142,7 @@ def test_other_word_vectors_are_refused():
 
 
 def test_a_newer_weight_format_is_refused(nlp):
-    files = {**srsly.msgpack_loads(nlp.get_pipe(NAMES[0]).to_bytes()), "meta.json": b'{"format": 2}'}
+    files = {**srsly.msgpack_loads(nlp.get_pipe(NAMES[0]).to_bytes()), "meta.json": b'{"format": 99}'}
     with pytest.raises(ValueError, match="upgrade"):
         spacy.blank("ja").add_pipe(NAMES[0]).from_bytes(srsly.msgpack_dumps(files))
 

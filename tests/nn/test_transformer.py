@@ -5,6 +5,7 @@ from transformers import BertModel
 
 from spacy_ja_pas.text.sentences import split_sentences
 from spacy_ja_pas.training.loop import train
+from spacy_ja_pas.training.recipes import training_config
 
 
 @pytest.fixture(params=[False, True], ids=["pieces only", "words first"])
@@ -14,8 +15,10 @@ def tiny_bert(request, make_bert):
 
 @pytest.mark.parametrize(("config", "name"), [("pas", "ja_pas_context"), ("reorder", "ja_reorder_comma")])
 def test_trains_saves_and_loads(root, corpus, tmp_path, tiny_bert, config, name):
-    overrides = {"paths.corpus": str(corpus), "training.max_steps": 3}
-    train(root / f"configs/{config}.cfg", tmp_path, overrides, encoder=str(tiny_bert))
+    overrides = {"training.max_steps": 3}
+    train(
+        training_config(root / f"configs/{config}.cfg", corpus, overrides=overrides, encoder=str(tiny_bert)), tmp_path
+    )
     nlp = spacy.load(tmp_path / "model")
     before = BertModel.from_pretrained(tiny_bert).encoder.layer
     after = nlp.get_pipe(name).network.encoder.pretrained.module.encoder.layer

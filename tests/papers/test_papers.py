@@ -10,15 +10,17 @@ from spacy.util import load_config, load_model_from_config
 from thinc.api import Adam, fix_random_seed
 
 from spacy_ja_pas.papers.bootstrap import estimates
-from spacy_ja_pas.papers.given import GIVEN
+from spacy_ja_pas.papers.given import GIVEN, evaluate_given, offsets_given
 from spacy_ja_pas.papers.grid import Budget, train_papers
 from spacy_ja_pas.papers.readers import StateReader, with_bunsetsu_given, with_predicates_given
 from spacy_ja_pas.papers.tables import write_tables
 from spacy_ja_pas.reorder.transitions import Action, State
+from spacy_ja_pas.text.sentences import split_sentences
 from spacy_ja_pas.training.corpora.readers import read_documents
 from spacy_ja_pas.training.corpora.scramble import written_sentences
 from spacy_ja_pas.training.gold import Arrangement
 from spacy_ja_pas.training.loop import train
+from spacy_ja_pas.training.recipes import training_config
 
 SMALL_GRU = {"components.ja_pas_context.model.width": 32, "components.ja_pas_context.model.depth": 2}
 
@@ -41,13 +43,13 @@ def test_context_gru_overfits_then_saves_and_loads(root, corpus, tmp_path, heads
     overrides = {**SMALL_GRU, "components.ja_pas_context.model.attention_heads": heads}
     nlp = pipeline_of(root / "configs/pas_paper.cfg", overrides)
     examples = list(with_predicates_given(nlp, corpus / "documents/dev", 3))
-    assert nlp.evaluate(examples)["pas_in_sentence_f"] < 0.5
+    assert evaluate_given(nlp, examples)["pas_in_sentence_f"] < 0.5
     optimizer = Adam(0.004)
     for _ in range(70):
         nlp.update(examples, sgd=optimizer)
     nlp.to_disk(tmp_path)
     loaded = spacy.load(tmp_path)
-    assert loaded.evaluate(examples)["pas_in_sentence_f"] > 0.85
+    assert evaluate_given(loaded, examples)["pas_in_sentence_f"] > 0.85
     raw = [Example(loaded.make_doc(example.text), example.reference) for example in examples]
     assert loaded.evaluate(raw)["pas_in_sentence_f"] > 0.8
     assert [len(loaded(text)._.pas) for text in ("", "。")] == [0, 0]
@@ -59,7 +61,7 @@ def test_context_gru_reads_as_many_previous_sentences_as_it_is_told(root, contex
 
     def last_scores(text):
         with torch.inference_mode():
-            reading = network.encode(list(network.segments(text, context)))
+            reading = network.encode(list(network.segments(split_sentences(text), context)))
             scores, is_target = network.label(reading, [], [min(at, context) for at in range(3)])
         return scores[-1][is_target[-1]]
 
@@ -69,10 +71,13 @@ def test_context_gru_reads_as_many_previous_sentences_as_it_is_told(root, contex
     assert [not scores.allclose(other, atol=1e-6) for other in changed] == [context > 0, context > 1]
 
 
-def test_given_predicates_replace_the_models_own(nlp):
+def test_given_predicates_replace_the_models_own(pipeline):
+    nlp = pipeline("ja_pas_context")
     doc = nlp.make_doc("猫が魚を食べて寝た。")
     doc.user_data[GIVEN] = [7]
-    assert [frame.lemma for frame in nlp(doc)._.pas] == ["寝る"]
+    with offsets_given(nlp, [Example(doc, doc)]):
+        assert [frame.lemma for frame in nlp(doc.text)._.pas] == ["寝る"]
+    assert [frame.lemma for frame in nlp(doc)._.pas] == ["食べる", "寝る"]
 
 
 def test_state_classifier_overfits_then_saves_and_loads(state_classifier, corpus, tmp_path):
@@ -125,7 +130,8 @@ def test_given_bunsetsu_are_the_ones_parsed(corpus, pipeline):
     (example,) = with_bunsetsu_given(nlp, corpus / "scrambled/dev.spacy", 1)
     assert example.predicted.user_data[GIVEN] == Arrangement.of(example.reference).ends
     example.predicted.user_data[GIVEN] = [len(example.text)]
-    assert nlp(example.predicted)._.refined_text == example.text
+    with offsets_given(nlp, [example]):
+        assert nlp(example.predicted)._.refined_text == example.text
 
 
 def test_each_state_is_one_example(corpus, nlp):
@@ -135,12 +141,14 @@ def test_each_state_is_one_example(corpus, nlp):
 
 
 def test_early_stopping_keeps_the_best_model(root, corpus, tmp_path):
-    overrides = {"paths.corpus": str(corpus), "training.eval_frequency": 1, "training.patience": 2, **SMALL_GRU}
-    train(root / "configs/pas_paper.cfg", tmp_path, overrides)
+    overrides = {"training.eval_frequency": 1, "training.patience": 2, **SMALL_GRU}
+    train(
+        training_config(root / "configs/pas_paper.cfg", corpus, overrides=overrides), tmp_path, evaluate=evaluate_given
+    )
     summary, nlp = srsly.read_json(tmp_path / "summary.json"), spacy.load(tmp_path / "model")
     assert summary["steps"] == summary["kept_step"] + 2
     examples = list(with_predicates_given(nlp, corpus / "documents/dev", 0))
-    assert nlp.evaluate(examples)["pas_in_sentence_f"] == summary["score"]
+    assert evaluate_given(nlp, examples)["pas_in_sentence_f"] == summary["score"]
 
 
 def test_intervals_hold_the_value_and_differences_are_paired():

@@ -48,7 +48,7 @@ def test_arguments(nlp, text, lemma, case, argument, kind):
     [
         ("魚は猫に食べられなかった。", "食べられなかった", "食べる", "passive", True),
         ("母が子に本を読ませた。", "読ませた", "読む", "causative", False),
-        ("私は酒を飲まされた。", "飲まされた", "飲ます", "passive", False),
+        ("私は酒を飲まされた。", "飲まされた", "飲む", "causative_passive", False),
         ("弟は野菜を食べさせられた。", "食べさせられた", "食べる", "causative_passive", False),
         ("会社が証明書を発行しています。", "発行しています", "発行する", "active", False),
         ("部屋は静かではありません。", "静かではありません", "静かだ", "active", True),

@@ -72,9 +72,12 @@ def test_the_workflows_with_a_tiny_encoder(project, corpus, prose, make_bert, tm
         assert done.returncode == 0, done.stdout + done.stderr
     for folder in ("teacher/reorder", "distilled/reorder-gold"):  # both start from the bundled weights
         assert spacy.load(tmp_path / "training" / folder / "model")(STORIES[0])[0].head.text == "食べ"
-    assert ("下りる", "ヲ", "山") in arguments(spacy.load(tmp_path / "training/distilled/pas/model")(STORIES[0]))
+    assert ("下りる", "ヲ", "山") in arguments(spacy.load(tmp_path / "training/pipeline")(STORIES[0]))
     taught, lent = (
         spacy.load(tmp_path / "training/teacher" / task / "model").pipeline[0][1] for task in ("reorder", "pas")
     )
-    frozen = [pipe.network.encoder.pretrained.module.encoder.layer[5].output.dense.weight for pipe in (taught, lent)]
-    assert frozen[0].equal(frozen[1])
+    frozen = [
+        pipe.network.encoder.pretrained.module.encoder.layer[5].output.dense.lora_B.default.weight
+        for pipe in (taught, lent)
+    ]
+    assert frozen[0].any() and frozen[0].allclose(frozen[1], atol=1e-4)

@@ -3,14 +3,19 @@ import random
 
 import pytest
 import spacy
-from spacy.training import Example
+import torch
+from spacy.training import Corpus, Example
 from thinc.api import Adam, fix_random_seed
 
+from spacy_ja_pas.nn.encoder import BiLSTMEncoder
+from spacy_ja_pas.pas.base import FIRST_NODE, Links, PasNetwork
+from spacy_ja_pas.results.relations import CASES
 from spacy_ja_pas.training import loop
 from spacy_ja_pas.training.corpora.readers import ScramblingReader, read_documents
 from spacy_ja_pas.training.corpora.scramble import written_sentences
 from spacy_ja_pas.training.distillation.labelling import label_prose
-from spacy_ja_pas.training.evaluation import assemble
+from spacy_ja_pas.training.pipelines import assemble
+from spacy_ja_pas.training.recipes import training_config
 
 
 def small(name):
@@ -35,7 +40,7 @@ def test_finetune_workflow_starts_from_the_bundled_weights(project, tmp_path):
 
 
 def test_with_nothing_trained_the_pipeline_has_the_bundled_weights(tmp_path, nlp):
-    assemble(tmp_path / "new")
+    assemble(tmp_path / "new/pipeline")
     assembled = spacy.load(tmp_path / "new/pipeline")
     assert all(assembled.get_pipe(name).to_bytes() == pipe.to_bytes() for name, pipe in nlp.pipeline)
 
@@ -58,32 +63,64 @@ def test_spacy_train_and_evaluate(project, corpus, tmp_path):
 
 @pytest.mark.parametrize(("config", "name"), [("pas", "ja_pas_context"), ("reorder", "ja_reorder_comma")])
 def test_an_interrupted_run_resumes_to_the_same_weights(root, corpus, tmp_path, monkeypatch, capsys, config, name):
-    overrides = {"paths.corpus": str(corpus), "training.max_steps": 6, "training.eval_frequency": 3, **small(name)}
+    overrides = {"training.max_steps": 6, "training.eval_frequency": 3, **small(name)}
 
     def weights_after_training(folder):
-        loop.train(root / f"configs/{config}.cfg", tmp_path / folder, overrides)
+        loop.train(training_config(root / f"configs/{config}.cfg", corpus, overrides=overrides), tmp_path / folder)
         return (tmp_path / folder / "model" / name / "model.safetensors").read_bytes()
 
-    def interrupt(message):
+    def interrupt():
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(loop.tqdm, "write", interrupt)
+        patch.setattr(loop.tqdm, "external_write_mode", interrupt)
         weights_after_training("interrupted")
     assert weights_after_training("interrupted") == weights_after_training("whole")
     assert "interrupted from step 3" in capsys.readouterr().out
 
 
+def test_the_loop_keeps_to_the_configs_training_settings(root, corpus, tmp_path, capsys):
+    def weights(**settings):
+        overrides = {f"training.{key}": value for key, value in {"dropout": 0.0, **settings}.items()}
+        config = training_config(
+            root / "configs/reorder.cfg", corpus, steps=1, overrides=overrides | small("ja_reorder_comma")
+        )
+        config["training"]["optimizer"]["learn_rate"] = 0.01
+        loop.train(config, tmp_path)
+        return (tmp_path / "model/ja_reorder_comma/model.safetensors").read_bytes()
+
+    trained = weights()
+    assert "REORDER_DEP" in capsys.readouterr().out  # the logger's table
+    assert weights(accumulate_gradient=2) != trained
+
+
+def test_a_network_of_ones_own_trains_without_more_ado(corpus):
+    class OwnNetwork(PasNetwork):
+        def __init__(self):
+            super().__init__(BiLSTMEncoder(16, 1))
+            self.exophors = torch.nn.Linear(16, (FIRST_NODE + 1) * len(CASES))
+
+        def link(self, batch, buffer, visible):
+            predicates = batch.is_predicate.nonzero()[:, 0]
+            table = self.exophors(batch.vectors[predicates]).unflatten(1, (FIRST_NODE + 1, -1)).log_softmax(1)
+            return Links(predicates, predicates, [table], table[:, 0])
+
+    spacy.registry.architectures("test.OwnNetwork.v1")(lambda: OwnNetwork())
+    pipe = spacy.blank("ja").add_pipe("ja_pas_context", config={"model": {"@architectures": "test.OwnNetwork.v1"}})
+    pipe.initialize(weights="random")
+    pipe.update(Corpus(corpus / "documents/dev")(spacy.blank("ja")))
+    assert pipe.network.exophors.weight.grad.any()
+
+
 def test_new_bundled_weights_start_a_run_again(root, corpus, tmp_path, monkeypatch, capsys):
     name = "ja_reorder_comma"
     overrides = {
-        "paths.corpus": str(corpus),
         "training.max_steps": 2,
         f"initialize.components.{name}.weights": "bundled",
     }
-    loop.train(root / "configs/reorder.cfg", tmp_path, overrides)
+    loop.train(training_config(root / "configs/reorder.cfg", corpus, overrides=overrides), tmp_path)
     monkeypatch.setattr("spacy_ja_pas.nn.pipe.BUNDLED", tmp_path / "model")
-    loop.train(root / "configs/reorder.cfg", tmp_path, overrides)
+    loop.train(training_config(root / "configs/reorder.cfg", corpus, overrides=overrides), tmp_path)
     assert "starting again" in capsys.readouterr().out
 
 

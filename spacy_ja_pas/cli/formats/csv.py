@@ -12,7 +12,8 @@ from ...results.streams import Passage
 
 _CSV_HEADER = (
     "id,predicate,lemma,nominal,voice,negated,case,argument,phrase,kind,score,"
-    "predicate_start,predicate_end,argument_start,argument_end"
+    "predicate_start,predicate_end,argument_start,argument_end,"
+    "norm,tense,modality,is_main,sentence_start,sentence_end,particle,active_case,name"
 )
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 OPENING = f"{BOM}{_CSV_HEADER}\r\n"  # without the BOM, Excel reads it as CP932
@@ -25,12 +26,21 @@ def write(number: int, record: Record, passages: Iterable[Passage]) -> Iterator[
         for frame in doc._.pas:
             span = frame.predicate
             predicate = record.id, span.text, frame.lemma, frame.nominal, frame.voice, frame.negated
+            form = (
+                frame.norm,
+                frame.tense,
+                " ".join(frame.modality),
+                frame.is_main,
+                offset + frame.sentence.start_char,
+                offset + frame.sentence.end_char,
+            )
             for a in frame.arguments:
                 place = (
                     ("", "") if a.start_char is None else (offset + a.start_char, offset + a.start_char + len(a.text))
                 )
                 cells = (*predicate, a.case, a.text, a.phrase.text if a.phrase else a.text, a.kind, a.score)
-                writer.writerow((*map(_inert, cells), offset + span.start_char, offset + span.end_char, *place))
+                offsets = offset + span.start_char, offset + span.end_char, *place
+                writer.writerow(map(_inert, (*cells, *offsets, *form, a.particle, a.active_case, a.name)))
         yield buffer.getvalue()
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...documents.records import Record
+from ...results.entities import Link, entity_dicts, links_in
 from ...results.streams import Passage
 
 _JSON_TEXT_CHUNK = 100_000
@@ -17,12 +18,15 @@ def write(number: int, record: Record, passages: Iterable[Passage]) -> Iterator[
     for start in range(0, len(record.text), _JSON_TEXT_CHUNK):
         yield _json(record.text[start : start + _JSON_TEXT_CHUNK])[1:-1]
     yield '", "frames": ['
-    separator = ""
+    separator, bridges = "", []
+    links: list[Link] = []
     for passage in passages:
+        links += links_in(passage.doc, passage.offset)
+        bridges += [_json(bridge.to_dict(passage.offset)) for bridge in passage.doc._.bridging]
         if frames := [frame.to_dict(passage.offset) for frame in passage.doc._.pas]:
             yield separator + _json(frames)[1:-1]
             separator = ", "
-    yield "]}\n"
+    yield f'], "entities": {_json(entity_dicts(links))}, "bridging": [{", ".join(bridges)}]}}\n'
 
 
 def _json(value: Any) -> str:

@@ -5,43 +5,20 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from spacy.tokens import Span, Token
+from more_itertools import strip
+from spacy.tokens import Doc, Span, Token
 
 from ...documents.problems import printable
 from ...documents.records import Record
+from ...pas.grammar.particles import offers_alternative
 from ...reorder.heads.token_tree import INNER_LABELS
+from ...results.entities import links_in
 from ...results.frames import Frame
+from ...results.relations import COREFERENCE, IN_JAPANESE
+from ...results.storage import Locator, text_of
 from ...results.streams import Passage
+from ..juman import WIDENED, morpheme_line, surface_of
 
-# UniDic's parts of speech as JUMAN's, with JUMAN's ids. The longest prefix of a tag decides.
-_PARTS_OF_SPEECH = {
-    "": "特殊 1 記号 5",
-    "補助記号-句点": "特殊 1 句点 1",
-    "補助記号-読点": "特殊 1 読点 2",
-    "補助記号-括弧開": "特殊 1 括弧始 3",
-    "補助記号-括弧閉": "特殊 1 括弧終 4",
-    "動詞": "動詞 2 * 0",
-    "形容詞": "形容詞 3 * 0",
-    "形状詞": "形容詞 3 * 0",
-    "助動詞": "助動詞 5 * 0",
-    "名詞": "名詞 6 普通名詞 1",
-    "名詞-普通名詞-サ変可能": "名詞 6 サ変名詞 2",
-    "名詞-固有名詞": "名詞 6 固有名詞 3",
-    "名詞-数詞": "名詞 6 数詞 7",
-    "代名詞": "名詞 6 普通名詞 1",
-    "副詞": "副詞 8 * 0",
-    "助詞": "助詞 9 副助詞 2",
-    "助詞-格助詞": "助詞 9 格助詞 1",
-    "助詞-接続助詞": "助詞 9 接続助詞 3",
-    "助詞-終助詞": "助詞 9 終助詞 4",
-    "接続詞": "接続詞 10 * 0",
-    "連体詞": "連体詞 11 * 0",
-    "感動詞": "感動詞 12 * 0",
-    "接頭辞": "接頭辞 13 名詞接頭辞 1",
-    "接尾辞": "接尾辞 14 名詞性名詞接尾辞 2",
-}
-# The format has no escape for these; Juman++ writes them full-width.
-_WIDENED = str.maketrans(' "<>@', "　”＜＞＠")
 _REMEMBERED_PHRASES = 5000
 
 
@@ -52,15 +29,21 @@ class _BasePhrase(NamedTuple):
     text: str
 
 
+class _Relation(NamedTuple):
+    label: str
+    mode: str
+    text: str
+    end: int | None  # of its target's head, in the Doc; None for an exophor
+    head: int | None  # that token, if the Doc has it
+
+
 def write(number: int, record: Record, passages: Iterable[Passage]) -> Iterator[str]:
     known: list[_BasePhrase] = []
     sentences = 0
     for doc, offset, _ in passages:
-        frames: dict[int, list[Frame]] = {}
-        for frame in doc._.pas:
-            frames.setdefault(frame.head.i, []).append(frame)
-        mentioned = {a.head.i for found in frames.values() for frame in found for a in frame.arguments if a.head}
-        heads = mentioned.union(frames)
+        relations, features = _relations(doc), {frame.head.i: _features(frame) for frame in doc._.pas}
+        mentioned = {relation.head for found in relations.values() for relation in found if relation.head is not None}
+        heads = mentioned.union(relations, features)
         lines = []
         for sentence in doc.sents if len(doc) else ():
             if chunks := _base_phrases(sentence, heads):
@@ -68,13 +51,11 @@ def write(number: int, record: Record, passages: Iterable[Passage]) -> Iterator[
                 sentence_id = f"d{number}-{sentences}"
                 phrases = [phrase for chunk in chunks.values() for phrase in chunk]
                 known += (
-                    _BasePhrase(
-                        offset + phrase[-1].idx + len(phrase[-1]), sentence_id, index, "".join(map(_field, phrase))
-                    )
+                    _BasePhrase(offset + phrase[-1].idx + len(phrase[-1]), sentence_id, index, _core(phrase))
                     for index, phrase in enumerate(phrases)
                 )
                 lines.append(f"# S-ID:{sentence_id} ID:{printable(str(record.id))}")
-                lines += _sentence(chunks, frames, known, offset)
+                lines += _sentence(chunks, relations, features, known, offset)
         del known[:-_REMEMBERED_PHRASES]
         yield "".join(line + "\n" for line in lines)
 
@@ -97,7 +78,11 @@ def _base_phrases(sentence: Span, heads: set[int]) -> dict[Token, list[list[Toke
 
 
 def _sentence(
-    chunks: dict[Token, list[list[Token]]], frames: dict[int, list[Frame]], known: list[_BasePhrase], offset: int
+    chunks: dict[Token, list[list[Token]]],
+    relations: dict[int, list[_Relation]],
+    features: dict[int, str],
+    known: list[_BasePhrase],
+    offset: int,
 ) -> Iterator[str]:
     chunk_index = {centre: index for index, centre in enumerate(chunks)}
     phrases = [phrase for chunk in chunks.values() for phrase in chunk]
@@ -108,31 +93,68 @@ def _sentence(
         for phrase in chunk:
             outside = -1 if is_root else phrase_index[centre.head]
             parent = outside if phrase is chunk[-1] else phrase_index[phrase[0]] + 1
-            tags = "".join(tag for t in phrase for frame in frames.get(t.i, ()) for tag in _tags(frame, known, offset))
+            tags = "".join(_tag(relation, known, offset) for t in phrase for relation in relations.get(t.i, ()))
+            tags += "".join(features.get(t.i, "") for t in phrase)
             yield f"+ {parent}D {tags}".rstrip()
-            yield from map(_morpheme, phrase)
+            yield from map(morpheme_line, phrase)
     yield "EOS"
 
 
-def _tags(frame: Frame, known: list[_BasePhrase], offset: int) -> Iterator[str]:
-    for case, arguments in groupby(frame.arguments, lambda argument: argument.case):
-        for at, argument in enumerate(arguments):
-            target = f'target="{argument.text}"'
-            if argument.start_char is not None:
-                end = offset + argument.start_char + len(argument.text)
-                phrase = known[min(bisect_left(known, end, key=lambda phrase: phrase.end), len(known) - 1)]
-                target = f'target="{phrase.text}" sid="{phrase.sentence_id}" id="{phrase.number}"'
-            mode = ' mode="AND"' if at else ""
-            yield f'<rel type="{case}"{mode} {target}/>'
+def _relations(doc: Doc) -> dict[int, list[_Relation]]:
+    """By the token that has them."""
+    found: dict[int, list[_Relation]] = {}
+    text = text_of(doc)
+    pairs = [(frame.head, frame.arguments) for frame in doc._.pas]
+    for token, arguments in (*pairs, *((bridge.span[-1], [bridge.argument]) for bridge in doc._.bridging)):
+        for case, group in groupby(arguments, lambda argument: argument.case):
+            conjuncts = list(group)
+            is_choice = any(
+                a.span and offers_alternative(text[a.span.end_char : a.span.end_char + 6]) for a in conjuncts
+            )
+            for at, a in enumerate(conjuncts):
+                end = (
+                    a.head.idx + len(a.head) if a.head else None if a.start_char is None else a.start_char + len(a.text)
+                )
+                mode = "" if not at else "OR" if is_choice else "AND"
+                found.setdefault(token.i, []).append(_Relation(case, mode, a.text, end, a.head.i if a.head else None))
+    locator = Locator(doc)
+    for mention, (start, earlier), _ in links_in(doc):
+        if own := locator.find(*mention):
+            span = locator.find(start, earlier)
+            relation = _Relation(COREFERENCE, "", earlier, start + len(earlier), span[-1].i if span else None)
+            found.setdefault(own[-1].i, []).append(relation)
+    return found
 
 
-def _morpheme(token: Token) -> str:
-    levels = token.tag_.split("-")
-    prefixes = ("-".join(levels[:length]) for length in range(len(levels), -1, -1))
-    part_of_speech = next(_PARTS_OF_SPEECH[prefix] for prefix in prefixes if prefix in _PARTS_OF_SPEECH)
-    surface = _field(token)
-    return f"{surface} {surface} {printable(token.lemma_).translate(_WIDENED) or surface} {part_of_speech} * 0 * 0 NIL"
+def _features(frame: Frame) -> str:
+    features = [
+        "正規化表記:" + frame.norm.translate(WIDENED),
+        "否定表現" * frame.negated,
+        f"態:{IN_JAPANESE[frame.voice]}" * (frame.voice != "active"),
+        frame.tense and f"時制:{IN_JAPANESE[frame.tense]}",
+        *(f"モダリティ-{IN_JAPANESE[modality]}" for modality in frame.modality),
+        "主節" * frame.is_main,
+    ]
+    return "".join(f"<{printable(feature)}>" for feature in features if feature)
 
 
-def _field(token: Token) -> str:
-    return printable(token.text).translate(_WIDENED)
+def _tag(relation: _Relation, known: list[_BasePhrase], offset: int) -> str:
+    target = f'target="{relation.text}"'
+    if relation.end is not None:
+        phrase = known[min(bisect_left(known, offset + relation.end, key=lambda phrase: phrase.end), len(known) - 1)]
+        target = f'target="{phrase.text}" sid="{phrase.sentence_id}" id="{phrase.number}"'
+    mode = f' mode="{relation.mode}"' if relation.mode else ""
+    return f'<rel type="{relation.label}"{mode} {target}/>'
+
+
+def _core(phrase: list[Token]) -> str:
+    """As a `target` names it: without brackets, punctuation, particles or a noun's copula."""
+    tokens = list(
+        strip(
+            phrase,
+            lambda token: (
+                token.tag_.startswith(("助詞", "補助記号-句", "補助記号-読", "補助記号-括")) or token.dep_ == "cop"
+            ),
+        )
+    )
+    return "".join(map(surface_of, tokens or phrase))

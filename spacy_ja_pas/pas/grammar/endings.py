@@ -19,12 +19,16 @@ FEATURES = {
     "progressive": "ている",
     "polite": "ます",
     "honorific": "only after お or ご",
+    "volitional": "only after a verb for what one does by will: 似合うな forbids nothing",
     "tenseless": "the clause goes on, and has no tense of its own",
     "listed": "shares the ending of the last in its list",
     "weak": "may as well be a predicate of its own, and is one if the network says so",
 }
 _TE_WA = re.compile(r"(?<!\S)て\S* は\S*")
 _LONGEST_CHAIN = 24
+_STATES = set(
+    "有る 居る 出来る 成る 違う 分かる 困る 見える 聞こえる 過ぎる 似合う 疲れる 迷う 掛かる 思う 要る 落ち着く".split()
+)
 _CLAUSE_ENDS = set("。 ! ? 」 』 ) … ‥ ~ . ・".split())
 
 
@@ -48,7 +52,7 @@ class _Element(NamedTuple):
 
     def fits(self, word: Word) -> bool:
         norm = word.norm.replace("で", "て") if word.tag == "助詞-接続助詞" else word.norm
-        is_named = "*" in self.names or not self.names.isdisjoint((word.text, word.lemma, norm))
+        is_named = "*" in self.names or not self.names.isdisjoint((word.text, "=" + word.text, word.lemma, norm))
         return is_named and (not self.grammar or _has_any(word, self.grammar))
 
 
@@ -75,37 +79,51 @@ def read_chain(words: Sequence[Word], head: int, next_phrase: int, *, is_honorif
     after = words[end] if end < len(words) else None
     tail = (*words[head + 1 : end], *([] if after is None else [after if after.is_symbol else _OTHER]))
     own = words[head]
-    return _chain(_stand_in(own.tag, own.form), tail, min(next_phrase, end) - head - 1, is_honorific)
+    return _chain(
+        _stand_in(own.tag, own.form, own.norm in _STATES or is_potential(own)),
+        tail,
+        min(next_phrase, end) - head - 1,
+        is_honorific,
+    )
+
+
+def is_potential(word: Word) -> bool:
+    """Sudachi normalises 使える to 使う, and 見れる to 見る."""
+    if not word.conjugation.startswith("下一段"):
+        return False
+    return not word.norm.endswith("る") or (word.lemma.endswith("れる") and not word.norm.endswith("れる"))
 
 
 _OTHER = Word("", "", "", "", "", "", "", "")
 
 
 @cache
-def _stand_in(tag: str, form: str) -> Word:
-    return Word("", "", "", "", tag.partition("-")[0], tag, "", form)
+def _stand_in(tag: str, form: str, is_state: bool) -> Word:
+    return Word("", "", "有る" * is_state, "", tag.partition("-")[0], tag, "", form)
 
 
 @lru_cache(maxsize=20_000)
 def _chain(head: Word, tail: tuple[Word, ...], own_words: int, is_honorific: bool) -> Chain:
-    at, endings = 0, []
-    while True:
-        before = tail[at - 1] if at else head
-        found = (
-            pattern
-            for pattern in _patterns_for(tail[at] if at < len(tail) else _OTHER)
-            if _matches(pattern, before, tail, at)
-            and (pattern.length or pattern.ending not in endings)
-            and ("weak" not in pattern.ending.effects or at + pattern.length <= own_words or at > own_words)
-            and ("honorific" not in pattern.ending.effects or is_honorific)
-        )
-        if (best := next(found, None)) is None:
-            break
-        endings.append(best.ending)
-        at += best.length
-        if "tenseless" in best.ending.effects:
-            break
-    return Chain(at, tuple(endings))
+    """The longest: 来ないかもしれない is no question, although 来ないか is."""
+
+    @cache
+    def longest(at: int, said: Ending | None) -> Chain:
+        """`said` is an ending that has just been read here without taking a word."""
+        before, best = tail[at - 1] if at else head, Chain(at, ())
+        for pattern in _patterns_for(tail[at] if at < len(tail) else _OTHER):
+            effects, end = pattern.ending.effects, at + pattern.length
+            if (said and not pattern.length) or ("honorific" in effects and not is_honorific):
+                continue
+            if "volitional" in effects and before.norm in _STATES:
+                continue
+            if ("weak" in effects and at <= own_words < end) or not _matches(pattern, before, tail, at):
+                continue
+            rest = Chain(end, ()) if "tenseless" in effects else longest(end, None if end > at else pattern.ending)
+            if rest.length > best.length or not best.endings:
+                best = Chain(rest.length, (pattern.ending, *rest.endings))
+        return best
+
+    return longest(0, None)
 
 
 def _matches(pattern: _Pattern, before: Word, tail: Sequence[Word], at: int) -> bool:

@@ -9,7 +9,7 @@ _POINTING_PREFIXES = {"本", "同", "当", "各", "該", "当該"}
 
 
 def has_no_frame(words: Sequence[Word], head: int, predicate: Predicate) -> bool:
-    """The よる of 〜によると, the 公式 of 公式サイト, and 本契約, which is a thing."""
+    """The よる of 〜によると, the 少なく of 少なくとも, the 公式 of 公式サイト, and 本契約, which is a thing."""
     word, first = words[head], predicate.first
     if word.lemma in ("よる", "依る", "拠る"):
         return (
@@ -18,7 +18,7 @@ def has_no_frame(words: Sequence[Word], head: int, predicate: Predicate) -> bool
             and ("condition" in predicate.effects or _next(words, head) == "と")
         )
     if not predicate.is_bare:
-        return False
+        return word.text in ("少なく", "遅く", "早く") and _next(words, head) in ("と", "とも")
     is_in_compound = head + 1 < len(words) and words[head + 1].is_nominal
     return words[first].text in _POINTING_PREFIXES or (
         is_in_compound and "形状詞" in word.tag and "サ変" not in word.tag

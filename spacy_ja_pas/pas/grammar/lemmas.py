@@ -1,21 +1,24 @@
 """A predicate's dictionary form and the form to count it by, where Sudachi's are not the words that people use."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...text.words import Word, split_words
-from .endings import Chain
+from .endings import Chain, is_potential
 
 # Words that Sudachi cuts into a stem and something that looks like an ending.
 _WHOLE = {
     tuple(entry.split("+")): entry.replace("+", "")
-    for entry in """知ら+せる 済ま+せる 合わ+せる 寝か+せる 聞か+せる 言い聞か+せる 膨らま+せる やっ+て+来る やっ+て+くる
-    つまら+ない くだら+ない たまら+ない いけ+ない 物足り+ない 絶え+ず 思わ+ず 相変わら+ず""".split()
+    for entry in """知ら+せる 済ま+せる 合わ+せる 寝か+せる 聞か+せる 言い聞か+せる 膨らま+せる
+    やっ+て+来る やっ+て+くる つまら+ない くだら+ない たまら+ない いけ+ない 物足り+ない 絶え+ず 思わ+ず
+    相変わら+ず""".split()
 }
 # Transitive verbs of their own, not short causatives: 動かせる is a potential, and 動かされる a plain passive.
 _TRANSITIVE = set(
-    """動かす 飛ばす 乾かす 沸かす 驚かす 減らす 鳴らす 照らす 散らす 漏らす 揺らす 悩ます 励ます 済ます 生かす 活かす 満たす 果たす
-    明かす 交わす 溶かす 剥がす 逃がす 転がす 惑わす 脅かす 荒らす 凝らす 濡らす 遣わす 表わす 現わす 尽かす 浮かす""".split()
+    """動かす 飛ばす 乾かす 沸かす 驚かす 減らす 鳴らす 照らす 散らす 漏らす 揺らす 悩ます 励ます 済ます
+    生かす 活かす 満たす 果たす 明かす 交わす 溶かす 剥がす 逃がす 転がす 惑わす 脅かす 荒らす 凝らす
+    濡らす 遣わす 表わす 現わす 尽かす 浮かす""".split()
 )
 _IRREGULAR = {
     "ご覧": "見る",
@@ -55,7 +58,7 @@ def inflected_stem(words: Sequence[Word], first: int, head: int) -> Stem:
         lemma = lemma[:-2] + "じる"
     elif lemma.endswith("す") and norm.endswith("する"):
         lemma += "る"
-    effects = ("potential",) * _is_potential(word) + ("request",) * (norm == "願う" and first < head)
+    effects = ("potential",) * is_potential(word) + ("request",) * (norm == "願う" and first < head)
     norm = _IRREGULAR.get(lemma) or _IN_KANA.get(norm) or (norm[:-2] + "じる" if norm.endswith("ずる") else norm)
     return Stem(head, prefix + _IRREGULAR.get(lemma, lemma), prefix + norm, effects)
 
@@ -74,7 +77,11 @@ def nominal_stem(words: Sequence[Word], first: int, head: int, chain: Chain) -> 
         else ""
     )
     norms = (word.text if word.norm == "御" or word.text.isascii() else word.norm for word in compound)
-    return Stem(head, "".join(word.text for word in compound) + ending, "".join(norms) + ending)
+    return Stem(head, _joined(word.text for word in compound) + ending, _joined(norms) + ending)
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", " ".join(texts))
 
 
 def honoured_verb(text: str) -> tuple[str, str] | None:
@@ -87,13 +94,6 @@ def honoured_verb(text: str) -> tuple[str, str] | None:
         return text[1:] + "する", text[1 : -len(noun.text)] + noun.norm + "する"
     verb, *rest = split_words(text[1:] + "ました")[0]
     return (verb.lemma, verb.norm) if verb.pos == "動詞" and len(rest) == 2 else None
-
-
-def _is_potential(word: Word) -> bool:
-    """Sudachi normalises 使える to 使う, and 見れる to 見る."""
-    if not word.conjugation.startswith("下一段"):
-        return False
-    return not word.norm.endswith("る") or (word.lemma.endswith("れる") and not word.norm.endswith("れる"))
 
 
 def _caused_verb(word: Word) -> Word | None:

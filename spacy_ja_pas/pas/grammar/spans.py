@@ -9,6 +9,7 @@ from ...text.words import Word
 
 _NAME_JOINERS = {"・", "=", "-", ".", "&", "/", "_", "~", ":", ",", "'"}
 _SIGNS = set("- − + ± ¥ $ € £ # @ .".split())
+_TRAILING_SIGNS = ("+", "++", "#")
 _DATE_PART = re.compile(
     r"\d+[年月日時分秒]?|[〇一二三四五六七八九十元]+[年月日時分秒]?|[年月日時分秒半]|年度|午[前後]|[同今来昨翌去][年月日]|先月|令和|平成|昭和|大正|明治"
 )
@@ -20,11 +21,13 @@ def compound_start(
     sentence: Sentence, head: int, *, opens_bunsetsu: Callable[[int], bool], is_conjunct: Callable[[int], bool]
 ) -> int:
     words, at = sentence.words, head
+    while at and words[at].text in _TRAILING_SIGNS and words[at - 1].text[-1].isascii():
+        at -= 1
     is_noun = words[at].is_nominal or words[at].pos == "接尾辞"
     while at and not _is_parted(sentence, at):
         before = words[at - 1]
         joins = before.text in _NAME_JOINERS and at > 1 and (words[at - 2].is_nominal or words[at - 2].pos == "接頭辞")
-        if (opens_bunsetsu(at) and not _continues_date(before, words[at])) or (joins and is_conjunct(at - 2)):
+        if (opens_bunsetsu(at) and not _trails(words, at - 1)) or (joins and is_conjunct(at - 2)):
             break
         is_stem = words[at].pos == "接尾辞" and before.is_content
         if not (before.pos == "接頭辞" or is_stem or (is_noun and (before.is_nominal or joins))):
@@ -85,7 +88,7 @@ def _continues_date(before: Word, word: Word) -> bool:
 
 def _trails(words: Sequence[Word], last: int) -> bool:
     word, following = words[last], words[last + 1]
-    if following.text in ("+", "++", "#"):  # C++, but not A+B
+    if following.text in _TRAILING_SIGNS:  # C++, but not A+B
         return word.text[-1].isascii() and not (last + 2 < len(words) and words[last + 2].text[0].encode().isalnum())
     is_unit = word.tag == "名詞-数詞" and "助数詞" in following.tag
     return is_unit or following.tag == "接尾辞-名詞的-副詞可能" or _continues_date(word, following)

@@ -15,8 +15,9 @@ def _verbs(text: str) -> frozenset[str]:
 
 
 _INTRANSITIVE = _verbs(
-    """来る 行く 帰る 戻る いる 住む 泊まる 座る 立つ 歩く 走る 泳ぐ 通る 入る 出る 乗る 降りる 寝る 眠る 起きる 休む 働く 生きる
-    亡くなる 死ぬ 泣く 降る 逃げる なる 着く 出掛ける 過ごす 暮らす 会う 到着 出発 出席 参加 就任 退職 帰国 滞在 宿泊 来店 結婚 逝去"""
+    """来る 行く 帰る 戻る いる 住む 泊まる 座る 立つ 歩く 走る 泳ぐ 通る 入る 出る 乗る 降りる 寝る 眠る
+    起きる 休む 働く 生きる 亡くなる 死ぬ 泣く 降る 逃げる なる 着く 出掛ける 過ごす 暮らす 会う 到着 出発
+    出席 参加 就任 退職 帰国 滞在 宿泊 来店 結婚 逝去"""
 )
 # Done to someone against their will, so that the passive is no honorific even with an object.
 _ADVERSE = _verbs(
@@ -24,8 +25,9 @@ _ADVERSE = _verbs(
 )
 # Their に is the one addressed, which a passive's subject can be.
 _ADDRESSING = _verbs(
-    """言う 聞く 尋ねる 頼む 命じる 求める 勧める 教える 知らせる 伝える 告げる 話し掛ける 問う 与える 渡す 贈る 送る 任せる 見せる 課す
-    掛ける 迫る 噛み付く 質問 依頼 要求 要請 注意 反対 相談 紹介 授与 提供 支給 支払う 通知 報告 提出 配る 配布 説明 譲渡"""
+    """言う 聞く 尋ねる 頼む 命じる 求める 勧める 教える 知らせる 伝える 告げる 話し掛ける 問う 与える 渡す
+    贈る 送る 任せる 見せる 課す 掛ける 迫る 噛み付く 質問 依頼 要求 要請 注意 反対 相談 紹介 授与 提供
+    支給 支払う 通知 報告 提出 配る 配布 説明 譲渡"""
 )
 _APPOINTING = _verbs("選ぶ 選出 任命 指名 任じる 指定 認定 起用 抜擢")
 # Their に, in the passive, is what acts even if it is a thing.
@@ -88,10 +90,16 @@ def active_cases(predicate: Predicate, voice: Voice, fillers: Fillers) -> dict[s
         changes |= {"ガ": None, "ニ" if actor == "ニ" else "ヲ": "ガ"}
     elif "receiving" in effects:
         changes |= {"ガ": None, actor or "ニ": "ガ"} if actor or "potential" not in effects else {}
-    elif "ヲ" not in fillers and "ガ" in fillers and not fillers["ガ"].can_act and verb not in _INTRANSITIVE:
-        if not effects.isdisjoint(("potential", "wish", "resultative")) and verb != "できる":  # 水が飲める
-            changes |= {"ガ": "ヲ", "ガ２": "ガ"}
+    elif _subject_is_the_object(predicate, fillers):
+        changes |= {"ガ": "ヲ", "ガ２": "ガ"}
     return changes
+
+
+def _subject_is_the_object(predicate: Predicate, fillers: Fillers) -> bool:
+    """水が飲める, 水が飲みたい and 水が置いてある."""
+    if predicate.effects.isdisjoint(("potential", "wish", "resultative")) or "ヲ" in fillers or "ガ" not in fillers:
+        return False
+    return not (fillers["ガ"].can_act or predicate.norm in _INTRANSITIVE or predicate.norm == "できる")
 
 
 def _doer(predicate: Predicate, fillers: Fillers) -> str | None:

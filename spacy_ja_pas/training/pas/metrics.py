@@ -1,16 +1,16 @@
 """Score `Doc._.pas` from raw text against gold annotation, by case and by kind."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, get_args
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...results.frames import frames_of
 from ...results.relations import CASES, Kind, kind_in_sentence
 from ..figures import prf_checks, shares
 from ..gold import Annotation, Phrase, Referent, Slot, marked
+from .link_metrics import link_checks
 
 CORE_CASES = CASES[:4]
 _KINDS = get_args(Kind)
@@ -41,6 +41,7 @@ def score_pas(examples: Iterable[Example]) -> dict[str, Any]:
     in_sentence = [hit for document in documents for name, hit in in_sentence_checks(*document) if name == "ALL"]
     core = [outcome for outcome in outcomes if outcome.case in CORE_CASES]
     verbal = [outcome for outcome in core if outcome.is_verbal]
+    links = shares(check for document in documents for check in link_checks(*document))
     per_case = {case: _prf(o for o in outcomes if o.is_verbal and o.case == case) for case in CASES}
     return {
         # `spacy evaluate` prints only the names that it knows, so these are given as its span scores too.
@@ -49,6 +50,7 @@ def score_pas(examples: Iterable[Example]) -> dict[str, Any]:
         "pas_direct_f": _prf(o for o in verbal if o.kind in _KINDS[:2])["f"],
         "pas_zero_f": _prf(o for o in verbal if o.kind in _KINDS[2:])["f"],
         "pas_nominal_f": _prf(o for o in core if not o.is_verbal)["f"],
+        **{f"pas_{name}_f": links.get(name, 0.0) for name in ("compound", "coreference", "bridging")},
         "pas_in_sentence_f": sum(in_sentence) / max(1, len(in_sentence)),
         "pas_calibration_error": _calibration_error([o for o in core if o.result != "missed"]),
         "pas_per_kind": {kind: _prf(o for o in verbal if o.kind == kind) for kind in _KINDS},
@@ -67,15 +69,7 @@ def in_sentence_checks(doc: Doc, annotation: Annotation) -> Iterator[tuple[str, 
 
 
 def _outcomes(doc: Doc, annotation: Annotation, *, in_sentence: bool = False) -> Iterator[_Outcome]:
-    phrases = annotation.phrases
-    starts = [phrase.start for phrase in phrases]
-
-    def phrase_of(token: Token) -> int:
-        last = token.idx + len(token) - 1
-        at = bisect_right(starts, last) - 1
-        while at > 0 and phrases[at].end <= last:  # step back out of a parenthetical
-            at -= 1
-        return at
+    phrases, phrase_of = annotation.phrases, annotation.phrase_finder()
 
     def counted(predicate: int, *referents: Referent) -> tuple[Referent, ...]:
         home = phrases[predicate].sentence
@@ -88,7 +82,7 @@ def _outcomes(doc: Doc, annotation: Annotation, *, in_sentence: bool = False) ->
             answer = argument.text if argument.head is None else phrase_of(argument.head)
             if counted(key[0], answer) and (key not in said or said[key][0] < argument.score):
                 said[key] = argument.score, answer
-    slots = {(slot.predicate, slot.case): slot for slot in annotation.slots}
+    slots = {(slot.predicate, slot.case): slot for slot in annotation.slots if slot.case in CASES}
     for predicate, case in slots.keys() | said.keys():
         slot = slots.get((predicate, case), Slot(predicate, case, (), ()))
         gold = slot.gold and (counted(predicate, *slot.gold) or counted(predicate, *slot.accepted))

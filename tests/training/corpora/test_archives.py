@@ -6,7 +6,7 @@ import pytest
 from spacy_ja_pas.training.corpora.archives import SPLITS, Corpus, fetch, read_archive
 from spacy_ja_pas.training.corpora.knp import CorpusError
 
-CORPUS = Corpus("toy", "Toy", "abc123", "id")
+CORPUS = Corpus("toy", "Toy", "abc123", owner="origin")
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def published(tmp_path, knp):
 
 
 def test_fetch_and_read(published, tmp_path, knp):
-    fetch(CORPUS, tmp_path / "assets", (tmp_path / "origin").as_uri())
+    fetch(CORPUS, tmp_path / "assets", tmp_path.as_uri())
     assert list(read_archive(CORPUS, tmp_path / "assets/Toy.tar.gz")["dev"].values()) == [knp.encode()]
 
 
@@ -34,13 +34,13 @@ def test_a_failed_download_is_an_error_and_leaves_nothing(published, tmp_path, f
     if fault in damaged:
         published.write_bytes(damaged[fault])
     with pytest.raises(CorpusError, match=r"cannot download .*abc123"):
-        fetch(CORPUS, tmp_path / "assets", (tmp_path / "origin").as_uri())
+        fetch(CORPUS, tmp_path / "assets", tmp_path.as_uri())
     assert not list((tmp_path / "assets").iterdir())
 
 
 def test_an_archive_that_is_there_is_never_replaced(published, tmp_path):
     (tmp_path / "Toy.tar.gz").write_bytes(b"mine")
-    fetch(CORPUS, tmp_path, (tmp_path / "origin").as_uri())
+    fetch(CORPUS, tmp_path, tmp_path.as_uri())
     with pytest.raises(CorpusError, match="damaged"):
         read_archive(CORPUS, tmp_path / "Toy.tar.gz")
     assert (tmp_path / "Toy.tar.gz").read_bytes() == b"mine"
