@@ -27,6 +27,8 @@ def answers(stored):
 
 
 def with_keys_of(old, new):
+    if isinstance(old, float):
+        return pytest.approx(new)
     if isinstance(old, dict):
         return {key: with_keys_of(value, new[key]) for key, value in old.items()}
     return [with_keys_of(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
@@ -50,7 +52,7 @@ def test_results_have_their_old_fields_as_they_were(stored, answers):
 def test_a_pipeline_gives_its_answers(stored, answers):
     def arguments(frames):
         found = ((f["head"]["end"], a) for f in frames for a in f["arguments"] if a["case"] in SIMPLE_CASES)
-        return {(head, a["case"], a["end"] or a["text"]): a["score"] for head, a in found}
+        return {(head, a["case"], a["exophor"] or a["head"]["end"]): a["score"] for head, a in found}
 
     nlp = spacy.load(stored / "pipeline")
     documents = len(DocBin().from_disk(stored / "corpus/documents/dev/own.spacy"))

@@ -92,6 +92,8 @@ class TorchPipe(TrainablePipe, Generic[Network]):
             self._copy_matching(self.folder_of(borrow), "")
         if transformer:
             self._copy_matching(Path(transformer), "encoder.pretrained.")
+        if nlp:  # spaCy goes on to make its optimizer, without resolving the variables in that section
+            nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
         self._optimizer = None
         self.network.to(get_torch_default_device())
 

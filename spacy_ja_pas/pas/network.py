@@ -88,6 +88,9 @@ class PairNetwork(PasNetwork):
 
     def upgraded(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
         """Weights of format 1 know the simple cases alone. The outputs that they lack are added, and say no."""
+        with torch.random.fork_rng(devices=[]):  # so that the same file always gives the same weights
+            torch.manual_seed(0)
+            self.nouns.load_state_dict(NounLinker(self.encoder.width).state_dict())
         own = {name: tensor.clone() for name, tensor in self.state_dict().items()}
         for layer in ("first_nodes", "first_others", "second_nodes", "second_others", "topic", *_NOUN_OUTPUTS):
             weight, bias = own[f"{layer}.weight"].zero_(), own[f"{layer}.bias"].fill_(_NO)

@@ -1,6 +1,7 @@
 import pytest
 import spacy
 import torch
+from safetensors.torch import load_file
 from transformers import BertModel
 
 from spacy_ja_pas.text.sentences import split_sentences
@@ -31,3 +32,17 @@ def test_trains_saves_and_loads(root, corpus, tmp_path, tiny_bert, config, name)
     encoder = nlp.get_pipe(name).network.encoder
     with torch.inference_mode():
         assert torch.allclose(encoder([sentence, sentence[:5]])[-5:], encoder([sentence[:5]]), atol=1e-4)
+
+
+def test_a_pipeline_holds_the_adapters_and_not_the_base(root, corpus, tmp_path, make_bert):
+    train(training_config(root / "configs/pas_teacher.cfg", corpus, steps=3, encoder=str(make_bert())), tmp_path)
+    saved = load_file(tmp_path / "model/ja_pas_context/model.safetensors")
+    pretrained = [name for name in saved if ".pretrained." in name]
+    assert pretrained and all(".lora_" in name for name in pretrained)
+    loaded = spacy.load(tmp_path / "model").get_pipe("ja_pas_context").network.state_dict()
+    assert all(loaded[name].equal(saved[name]) and saved[name].any() for name in pretrained)
+
+
+def test_a_transformer_that_cannot_be_had_is_explained(tmp_path):
+    with pytest.raises(OSError, match="downloaded from Hugging Face at first use"):
+        spacy.blank("ja").add_pipe("ja_pas_context_trf", config={"model": {"encoder": {"name": str(tmp_path)}}})

@@ -49,3 +49,7 @@ def test_files_as_people_save_them(knp, tmp_path, encoding, line_end):
     (tmp_path / "a.knp").write_text(knp, encoding, newline=line_end)
     convert_own(str(tmp_path), tmp_path, hold_out=False)
     assert read_documents(tmp_path / "documents/train") == list(read_knp(knp, "a.knp"))
+
+
+def test_a_morpheme_that_lacks_its_reading_or_lemma(knp):
+    assert list(read_knp(knp.replace("茶 ちゃ 茶", "茶 ちゃ"), "a.knp")) == list(read_knp(knp, "a.knp"))

@@ -11,6 +11,7 @@ from spacy_ja_pas.training.corpora.ntc import read_ntc
 from spacy_ja_pas.training.corpora.readers import DocumentReader, read_documents
 from spacy_ja_pas.training.gold import Annotation, Slot
 from spacy_ja_pas.training.loop import train
+from spacy_ja_pas.training.recipes import training_config
 
 NTC = """# S-ID:950101001-001 KNP:96/10/27
 * 0 2D
@@ -109,7 +110,7 @@ def test_a_malformed_ntc_file_is_named_with_its_line(old, new, line):
 def test_ntc_has_the_standard_split_and_its_models_record_their_cases(root, ntc, tmp_path, nlp):
     convert(tmp_path, tmp_path / "corpus", ntc=ntc)
     assert [len(read_documents(tmp_path / "corpus/documents" / split)) for split in ("train", "dev", "test")] == [3] * 3
-    train(root / "configs/pas.cfg", tmp_path, {"paths.corpus": str(tmp_path / "corpus"), "training.max_steps": 1})
+    train(training_config(root / "configs/pas.cfg", tmp_path / "corpus", steps=1), tmp_path)
     assert spacy.load(tmp_path / "model").get_pipe("ja_pas_context").cases == "active"
     assert nlp.get_pipe("ja_pas_context").cases == "surface"
 
@@ -156,4 +157,4 @@ def test_annotation_in_format_1_still_opens(knp, nlp):
     ((text, annotation),) = read_knp(knp, "a.knp")
     doc = nlp.make_doc(text)
     doc.user_data["ja_pas_annotation"] = (1, annotation.phrases, annotation.slots, annotation.trees)
-    assert Annotation.of(doc) == annotation
+    assert Annotation.of(doc) == annotation._replace(relations=11)

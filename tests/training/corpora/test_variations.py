@@ -1,9 +1,18 @@
 import random
 
+from spacy_ja_pas.results.relations import RELATIONS
+from spacy_ja_pas.text.sentences import split_sentences
+from spacy_ja_pas.training.corpora.chains import Chains
 from spacy_ja_pas.training.corpora.knp import read_knp
-from spacy_ja_pas.training.corpora.omissions import drop_repeated_argument, name_the_author, split_at_clause
+from spacy_ja_pas.training.corpora.omissions import (
+    drop_repeated_argument,
+    name_the_author,
+    name_the_parties,
+    split_at_clause,
+)
 from spacy_ja_pas.training.corpora.scramble import training_pair, written_sentences
 from spacy_ja_pas.training.gold import Annotation, Phrase, Slot
+from spacy_ja_pas.training.pas.targets import Targets
 
 
 def document(knp):
@@ -38,3 +47,26 @@ def test_name_the_author():
     text, ((verb, name), slots, *_) = name_the_author("寝た。", slept, random.Random(0))
     assert (text[verb.start : verb.end], name.start, name.end) == ("寝た。", 0, verb.start)
     assert slots == [Slot(0, "ガ", (1,), (1,))] and verb.start > 0
+
+
+def test_a_chain_goes_on_with_the_documents_own_topic():
+    def biography(name, deed):
+        rows = [(0, 2, 0, 1), (2, 5, 0, -1), (5, 9, 1, -1)]
+        phrases = [Phrase(start, end, s, n, head, False, head < 0, ()) for n, (start, end, s, head) in enumerate(rows)]
+        return f"{name}は画家。{deed}。", Annotation(phrases, [Slot(n, "ガ", (0,), (0,)) for n in (1, 2)], [])
+
+    documents = [biography("森", "学んだ"), biography("林", "描いた")]
+    text, annotation = Chains(documents).lengthened(documents[0], random.Random(0))
+    assert text == "森は画家。学んだ。描いた。" and text[slice(*annotation.phrases[-1][:2])] == "描いた。"
+    assert annotation.slots[-1] == Slot(3, "ガ", (0,), (0,))
+
+    targets = Targets()
+    targets.add(text, [list(split_sentences(text))], annotation, context=1)
+    # Only the last sentence's subject has left a window of one sentence.
+    assert [(word, RELATIONS[relation]) for word, relation, is_topic in targets.topics if is_topic] == [(7, "ガ")]
+
+
+def test_name_the_parties():
+    phrases = [Phrase(0, 3, 0, 0, 2, False, False, ("は",)), Phrase(3, 7, 0, 1, 2, False, False, ("に",))]
+    text, annotation = name_the_parties("当社はお客様に", Annotation(phrases, [], []), random.Random(0))
+    assert text in ("甲は乙に", "乙は甲に") and [phrase[:2] for phrase in annotation.phrases] == [(0, 2), (2, 4)]
