@@ -29,43 +29,55 @@ class Answer(NamedTuple):
 
 
 def slots_of(
-    links: Links, relations: Sequence[str], nodes: Sequence[Node], temperature: float, least: float
+    links: Links,
+    relations: Sequence[str],
+    nodes: Sequence[Node],
+    may_have_topic: torch.Tensor,
+    temperature: float,
+    least: float,
 ) -> dict[Node, list[Slot]]:
     """For each node that asks, the relations that may score `least`. `nodes` are the buffer's and the batch's."""
     chances = (links.rounds[-1] / temperature).softmax(1)[:, 1:].mT
-    topics = (links.topic / temperature).sigmoid()
+    topics = (links.topic / temperature).sigmoid() * may_have_topic[links.predicates, None]
     row, relation = (torch.maximum(chances.sum(-1), topics) >= least).nonzero(as_tuple=True)
     best, columns = chances[row, relation].topk(_ANSWERS_POOLED)
     places = torch.where(
         columns < len(EXOPHORS), -1 - columns, columns + 1 - FIRST_NODE + links.window_starts[row, None]
     )
     slots: list[list[Slot]] = [[] for _ in range(len(chances))]
-    for asker, number, found, own, topic in zip(
-        *(t.tolist() for t in (row, relation, places, best, topics[row, relation])), strict=True
+    # Flat lists, since each short-lived one brings the next garbage collection nearer.
+    found, own = places.flatten().tolist(), best.flatten().tolist()
+    counts = (best >= _LEAST_POOLED).sum(1)
+    for at, (asker, number, count, topic) in enumerate(
+        zip(*(t.tolist() for t in (row, relation, counts, topics[row, relation])), strict=True)
     ):
-        answers: list[Node | str] = [
-            EXOPHORS[-1 - place] if place < 0 else nodes[place]
-            for place, chance in zip(found, own, strict=True)
-            if chance >= _LEAST_POOLED
-        ]
-        slots[asker].append(Slot(relations[number], answers, own[: len(answers)], topic))
+        kept = slice(at * _ANSWERS_POOLED, at * _ANSWERS_POOLED + count)
+        answers: list[Node | str] = [EXOPHORS[-1 - place] if place < 0 else nodes[place] for place in found[kept]]
+        slots[asker].append(Slot(relations[number], answers, own[kept], topic))
     return {nodes[node]: own for node, own in zip(links.predicates.tolist(), slots, strict=True)}
 
 
 def best_answer(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
     """Conjuncts and the mentions of one entity divide its probability between them, so pool it."""
+    if len(slot.answers) == 1 and not topic:
+        return Answer(_in_turn_of(asker, slot.answers[0]), slot.chances[0])
     share = 1 - slot.topic_chance if topic else 1.0
     candidates = [(target, chance * share) for target, chance in zip(slot.answers, slot.chances, strict=True)]
     if topic:
         candidates.append((topic.node, slot.topic_chance * topic.score))
     pooled: dict[object, Answer] = {}
     for target, chance in candidates:
-        if isinstance(target, Node) and target.entry.turn.speaker != asker.entry.turn.speaker:
-            target = person_of(target.mention.text) or target  # another turn's 私 stands for whoever speaks now
-        key = None if len(candidates) == 1 else _referent_of(target)
+        key = _referent_of(target := _in_turn_of(asker, target))
         first, total = pooled.get(key, (target, 0.0))
         pooled[key] = Answer(first, total + chance)
     return max(pooled.values(), key=lambda answer: answer.score, default=None)
+
+
+def _in_turn_of(asker: Node, target: Node | str) -> Node | str:
+    """Another turn's 私 stands for whoever speaks now."""
+    if isinstance(target, Node) and target.entry.turn.speaker != asker.entry.turn.speaker:
+        return person_of(target.mention.text) or target
+    return target
 
 
 def last_conjunct(node: Node) -> Node:
@@ -97,7 +109,8 @@ def argument_records(
     kind, particle = _place(asker, own, case, conjuncts) if entry is asker.entry else ("inter_zero", None)
     shift, distance = entry.offset - asker.entry.offset - origin, asker.entry.number - entry.number
     for node, chance in sorted(conjuncts.items(), key=lambda pair: -pair[1]):
-        text, start, head_end, (phrase_start, phrase_end) = phrases.mention(node, is_quoted=case == "ト")
+        text, start, *_ = mention = phrases.mention(node, is_quoted=case == "ト")
+        (phrase_start, phrase_end), head_end = phrases.phrase(node, mention), phrases.sentence.ends[phrases.heads[node]]
         referent = entry.referents.get(node)
         name = referent.name if referent else entry.turn.name_of(person_of(text))
         offsets = start + shift, phrase_start + shift, phrase_end + shift, head_end + shift
@@ -109,9 +122,7 @@ def argument_records(
 def marking_of(node: Node, *, is_quoted: bool = False) -> tuple[str | None, str | None]:
     """The node's particle as written, and the compound case that it marks."""
     phrases = node.entry.phrases
-    mention, ends = phrases.mention(node.at, is_quoted=is_quoted), phrases.sentence.ends
-    last = ends.index(mention.start + len(mention.text), phrases.heads[node.at])
-    return written_particle(phrases.sentence.words, last)
+    return written_particle(phrases.sentence.words, phrases.mention(node.at, is_quoted=is_quoted).last)
 
 
 def _place(asker: Node, own: Container[int], case: str, conjuncts: dict[int, float]) -> tuple[Kind, str | None]:

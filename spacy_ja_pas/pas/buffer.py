@@ -1,6 +1,5 @@
 """The rolling buffer: the previous sentences, who is being talked about, and who is talking."""
 
-from bisect import bisect_left
 from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -60,7 +59,7 @@ class Node(NamedTuple):
     def compound(self) -> list[Word]:
         """The words of its mention, up to its head."""
         sentence, head = self.entry.phrases.sentence, self.entry.phrases.heads[self.at]
-        return sentence.words[min(head, bisect_left(sentence.starts, self.mention.start)) : head + 1]
+        return sentence.words[min(head, self.mention.first) : head + 1]
 
     @property
     def referent(self) -> Referent | None:

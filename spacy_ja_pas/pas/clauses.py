@@ -13,6 +13,7 @@ from .grammar.predicates import Predicate
 
 _SUBJECTS = ("ガ", "ガ２")
 _MARKED_RELIABILITY = 0.8
+_ADVERBS_WITH_TOSHITE = {"主", "原則", "依然", "時", "結果"}
 _TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から
 
 
@@ -130,7 +131,7 @@ def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: floa
         if not any(word.text in ("に", "と", "まで") for word in words[head + 1 : head + 3]) or words[head].is_symbol:
             continue
         particle, case = marking_of(node := Node(entry, at))
-        if particle is None or case not in COMPOUND_CASES:
+        if particle is None or case not in COMPOUND_CASES or words[head].text in _ADVERBS_WITH_TOSHITE:
             continue
         link = at
         if case != "マデニ" and phrases.parents[at] == at + 1 and phrases.word(at + 1).text in particle:

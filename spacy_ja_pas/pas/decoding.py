@@ -1,6 +1,8 @@
 """Run the network over texts, a bounded batch of sentences at a time, and turn its scores into records."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
@@ -53,7 +55,20 @@ def analyse(network: PasNetwork, jobs: Sequence[Job], settings: Settings) -> Non
     segments = (segment for job in jobs for segment in _segments(network, job, settings.speakers))
     for batch in bounded_batches(segments, lambda segment: sum(len(item.sentence) for item in segment)):
         encoded = network.encode([[item.sentence for item in segment] for segment in batch])
-        _decode(network, encoded, [item for segment in batch for item in segment], settings)
+        with _without_collections():
+            _decode(network, encoded, [item for segment in batch for item in segment], settings)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A batch's many small objects die with it. If a collection sees them first, the next must walk the whole heap."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _segments(network: PasNetwork, job: Job, names_speakers: bool) -> Iterator[list[_Item]]:
@@ -82,9 +97,12 @@ def _decode(network: PasNetwork, encoded: EncodedBatch, items: list[_Item], sett
     ]
     nodes = [node for entry in (*earlier, *entries) for node in entry.nodes()]
     window = encoded, [entry.encoded for entry in earlier], [min(item.number, item.job.buffer.size) for item in items]
-    cases = slots_of(network.link(*window), CASES, nodes, network.temperature, least)
+    may_have_topic = encoded.is_node.new_tensor([node.entry.number > items[0].job.buffer.size for node in nodes])
+    cases = slots_of(network.link(*window), CASES, nodes, may_have_topic, network.temperature, least)
     noun_links = network.link_nouns(*window)
-    nouns = slots_of(noun_links, NOUN_RELATIONS, nodes, network.temperature, least) if noun_links else {}
+    nouns = (
+        slots_of(noun_links, NOUN_RELATIONS, nodes, may_have_topic, network.temperature, least) if noun_links else {}
+    )
     for (job, *_), entry in zip(items, entries, strict=True):
         topic = job.buffer.far_topic(entry.number)
         job.coreferences += coreferences(entry, job.buffer.sentences, nouns, topic, least)
@@ -96,8 +114,14 @@ def _decode(network: PasNetwork, encoded: EncodedBatch, items: list[_Item], sett
 
 
 def _phrases_of(batch: EncodedBatch) -> Iterator[Phrases]:
-    tags = batch.tags.sigmoid().tolist()
+    tags = batch.tags.sigmoid().T.tolist()
     scores, parents = batch.arcs.max(-1)
     firsts = accumulate(map(len, batch.sentences), initial=0)
     for own, first, tree, chances in zip(batch.encoded, firsts, parents.tolist(), scores.exp().tolist(), strict=False):
-        yield Phrases(own.sentence, tags[first : first + len(own.sentence)], own.heads, tree[: len(own.heads)], chances)
+        yield Phrases(
+            own.sentence,
+            [tag[first : first + len(own.sentence)] for tag in tags],
+            own.heads,
+            tree[: len(own.heads)],
+            chances,
+        )

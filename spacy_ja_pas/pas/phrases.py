@@ -16,8 +16,9 @@ _OWN_CASES = {"から", "より", "が", "を", "に", "へ", "で", "は"}
 class Mention(NamedTuple):
     text: str
     start: int
-    head_end: int
-    phrase: tuple[int, int]
+    first: int  # word indices
+    last: int
+    clause: int | None  # the node of its predicate, if it is a clause
 
 
 @dataclass(slots=True)
@@ -25,18 +26,19 @@ class Phrases:
     """Nodes are numbered within the sentence."""
 
     sentence: Sentence
-    tags: list[list[float]]  # for each word, the probability of each Tag
+    tags: list[list[float]]  # for each Tag, its probability at each word
     heads: list[int]  # for each node, its word
     parents: list[int]
     head_chances: list[float]
     _partners: dict[int, tuple[int, float]] = field(default_factory=dict)  # each conjunct's next, and the chance
     _mentions: dict[tuple[int, bool], Mention] = field(default_factory=dict)
+    _phrases: dict[Mention, tuple[int, int]] = field(default_factory=dict)
     _predicates: dict[int, Predicate] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         words = self.sentence.words
         for node, (head, parent) in enumerate(zip(self.heads[:-1], self.parents, strict=False)):
-            chance = self.tags[head][Tag.CONJUNCT]
+            chance = self.tags[Tag.CONJUNCT][head]
             if words[head].is_nominal and (length := coordinator_length(words, head + 1)):
                 if (partner := self._partner_after(node, head + length)) is not None:
                     self._partners[node] = partner, max(chance, 0.95)
@@ -48,7 +50,7 @@ class Phrases:
         return self.sentence.words[self.heads[node]]
 
     def chance(self, node: int, tag: Tag) -> float:
-        return self.tags[self.heads[node]][tag]
+        return self.tags[tag][self.heads[node]]
 
     def predicate(self, node: int) -> Predicate:
         """The node read as one, whether it is one or not."""
@@ -66,25 +68,30 @@ class Phrases:
 
     def mention(self, node: int, *, is_quoted: bool = False) -> Mention:
         """A noun or, with its endings, a clause. A noun with a copula is a clause only where it `is_quoted`."""
-        if (node, is_quoted) not in self._mentions:
-            sentence, head = self.sentence, self.heads[node]
-            if is_clause := self._is_clause(node, is_quoted):
-                node = self._event_of(node)
-                first, last = self.predicate(node)[:2]
+        if (mention := self._mentions.get((node, is_quoted))) is None:
+            sentence, clause = self.sentence, self._event_of(node) if self._is_clause(node, is_quoted) else None
+            if clause is None:
+                first, last = whole_noun(sentence, self._compound_start(node), self.heads[node])
             else:
-                first, last = whole_noun(sentence, self._compound_start(node), head)
-            start, end = sentence.starts[first], sentence.ends[last]
-            opening, closing = balanced(sentence.words, min(first, self._phrase_start(node, is_clause)), first, last)
-            phrase = sentence.starts[opening], sentence.ends[closing]
-            return self._mentions.setdefault(
-                (self.heads.index(head), is_quoted),
-                Mention(sentence.source[start:end], start, sentence.ends[head], phrase),
-            )
-        return self._mentions[node, is_quoted]
+                first, last = self.predicate(clause)[:2]
+            text = sentence.source[sentence.starts[first] : sentence.ends[last]]
+            mention = self._mentions[node, is_quoted] = Mention(text, sentence.starts[first], first, last, clause)
+        return mention
+
+    def phrase(self, node: int, mention: Mention) -> tuple[int, int]:
+        """The offsets of a node's mention with its modifiers."""
+        if mention not in self._phrases:
+            _, _, first, last, clause = mention
+            start = self._phrase_start(node if clause is None else clause, clause is not None)
+            opening, closing = balanced(self.sentence.words, min(first, start), first, last)
+            self._phrases[mention] = self.sentence.starts[opening], self.sentence.ends[closing]
+        return self._phrases[mention]
 
     def conjuncts(self, node: int) -> dict[int, float]:
         """The node and all those coordinated with it, with the chance that they are; the last carries the particle."""
         found = {node: 1.0}
+        if not self._partners:
+            return found
         while node in self._partners:
             partner, chance = self._partners[node]
             found[partner], node = found[node] * chance, partner
@@ -97,7 +104,7 @@ class Phrases:
         return particles_after(self.sentence.words, self.heads[node], self._opens_phrase)
 
     def _opens_phrase(self, word: int) -> bool:
-        return self.tags[word][Tag.NODE] > 0.5 or self.tags[word][Tag.BUNSETSU_START] > 0.5
+        return self.tags[Tag.NODE][word] > 0.5 or self.tags[Tag.BUNSETSU_START][word] > 0.5
 
     def _partner_after(self, node: int, coordinator: int) -> int | None:
         """Its head in the tree or, where that is no noun, the end of the next compound."""
@@ -112,12 +119,7 @@ class Phrases:
         return None
 
     def _compound_start(self, node: int) -> int:
-        return compound_start(
-            self.sentence,
-            self.heads[node],
-            opens_bunsetsu=lambda word: self.tags[word][Tag.BUNSETSU_START] >= 0.5,
-            is_conjunct=lambda word: self.tags[word][Tag.CONJUNCT] > 0.5,
-        )
+        return compound_start(self.sentence, self.heads[node], self.tags[Tag.BUNSETSU_START], self.tags[Tag.CONJUNCT])
 
     def _is_clause(self, node: int, is_quoted: bool) -> bool:
         if self.word(node).form or self.chance(node, Tag.VERBAL) <= 0.5:

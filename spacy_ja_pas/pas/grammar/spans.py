@@ -1,7 +1,7 @@
 """Where a noun starts and ends: compounds, dates, signs, quoted names and brackets. Places are word indices."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...text.protected import CLOSERS, OPENERS
 from ...text.sentences import Sentence
@@ -17,17 +17,16 @@ _DATE_UNITS = ("年", "月", "日", "時", "分", "秒", "半", "前", "後", "�
 _LONGEST_NAME = 12
 
 
-def compound_start(
-    sentence: Sentence, head: int, *, opens_bunsetsu: Callable[[int], bool], is_conjunct: Callable[[int], bool]
-) -> int:
+def compound_start(sentence: Sentence, head: int, opens_bunsetsu: Sequence[float], is_conjunct: Sequence[float]) -> int:
+    """The last two are chances, for each word."""
     words, at = sentence.words, head
     while at and words[at].text in _TRAILING_SIGNS and words[at - 1].text[-1].isascii():
         at -= 1
     is_noun = words[at].is_nominal or words[at].pos == "接尾辞"
-    while at and not _is_parted(sentence, at):
+    while at and (sentence.ends[at - 1] == sentence.starts[at] or not _is_parted(sentence, at)):
         before = words[at - 1]
         joins = before.text in _NAME_JOINERS and at > 1 and (words[at - 2].is_nominal or words[at - 2].pos == "接頭辞")
-        if (opens_bunsetsu(at) and not _trails(words, at - 1)) or (joins and is_conjunct(at - 2)):
+        if (opens_bunsetsu[at] >= 0.5 and not _trails(words, at - 1)) or (joins and is_conjunct[at - 2] > 0.5):
             break
         is_stem = words[at].pos == "接尾辞" and before.is_content
         if not (before.pos == "接頭辞" or is_stem or (is_noun and (before.is_nominal or joins))):
