@@ -5,7 +5,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_MOST_WORDS = 2000
+_MOST_WORDS = 1000  # more would no longer fit in the CPU's cache
 # Tables over pairs of words are padded to the batch's longest sentence.
 _MOST_PADDED_PAIRS = 600_000
 

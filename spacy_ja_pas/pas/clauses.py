@@ -14,7 +14,7 @@ from .grammar.predicates import Predicate
 _SUBJECTS = ("ガ", "ガ２")
 _MARKED_RELIABILITY = 0.8
 _ADVERBS_WITH_TOSHITE = {"主", "原則", "依然", "時", "結果"}
-_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から
+_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から or まで
 
 
 @dataclass(slots=True)
@@ -73,7 +73,7 @@ def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: floa
         # One referent fills one case, but people in general can be on both sides of a predicate.
         key = last_conjunct(answer.target).mention.text if isinstance(answer.target, Node) else slot.relation
         if (key not in chosen or chosen[key][1].score < score) and not (
-            slot.relation == "カラ" and key in _TIME_ADVERBS
+            slot.relation in ("カラ", "マデ") and key in _TIME_ADVERBS
         ):
             chosen[key] = slot.relation, Answer(answer.target, score)
     return dict(chosen.values())
@@ -145,18 +145,26 @@ def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: floa
             clause.answers[case] = Answer(node, score)
 
 
-def _settle_person(clause: Clause) -> None:
-    """Where it is left out, the subject of a request is the listener, and that of たい the speaker."""
-    effects, answer = clause.predicate.effects, clause.answers.get("ガ")
+def _expected_subject(clause: Clause) -> str | None:
+    """The listener for a request; the speaker for たい, and for what one says in a turn that one will do."""
+    effects = clause.predicate.effects
     if "request" in effects and clause.predicate.norm != "願う":
-        person = AUTHOR if "receiving" in effects else None if "causative" in effects else READER
-    else:
-        is_own_wish = (
-            clause.is_main
-            and "wish" in effects
-            and effects.isdisjoint(("question", "conjecture", "hearsay", "tenseless", "past"))
-        )
-        person = AUTHOR if is_own_wish else None
+        return AUTHOR if "receiving" in effects else None if "causative" in effects else READER
+    if not clause.is_main or not effects.isdisjoint(("question", "conjecture", "hearsay", "tenseless", "past")):
+        return None
+    is_promise = clause.node.entry.turn.is_named and "polite" in effects and not clause.predicate.modality
+    is_misheard = (
+        is_promise
+        and effects.isdisjoint(("reru", "honorific", "progressive"))
+        and clause.answers["ガ"].target == READER
+    )
+    return AUTHOR if "wish" in effects or is_misheard else None
+
+
+def _settle_person(clause: Clause) -> None:
+    """Only where the subject is left out."""
+    answer = clause.answers.get("ガ")
+    person = answer and _expected_subject(clause)
     if person is None or answer is None:
         return
     target = answer.target

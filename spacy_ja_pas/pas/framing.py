@@ -47,7 +47,7 @@ def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: 
         is_verb = (
             is_event_noun
             and not marks.isdisjoint(_HEADLINE_PARTICLES if clause.is_main else {"を"})
-            and not phrases.particles(node.at)
+            and phrases.particles(node.at) in ([], ["へ"])
         )
         yield FrameRecord(
             start=start,

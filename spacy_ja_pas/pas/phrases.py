@@ -57,7 +57,10 @@ class Phrases:
         if node not in self._predicates:
             following = self.heads[node + 1] if node + 1 < len(self.heads) else len(self.sentence)
             first = self._compound_start(node)
-            self._predicates[node] = describe(self.sentence.words, first, self.heads[node], following)
+            is_verbal = self.chance(node, Tag.VERBAL) > 0.5
+            self._predicates[node] = describe(
+                self.sentence.words, first, self.heads[node], following, is_verbal=is_verbal
+            )
         return self._predicates[node]
 
     def cut_predicate(self, node: int) -> Predicate:

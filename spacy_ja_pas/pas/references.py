@@ -28,8 +28,10 @@ def coreferences(
             continue
         own, earlier = node.mention, target.mention
         distance = target.entry.offset + earlier.start - entry.offset - own.start
-        if distance + len(earlier.text) > 0:
-            continue  # a part of its own compound
+        if distance + len(earlier.text) > 0 or (
+            target.entry is entry and target.at in entry.phrases.conjuncts(node.at)
+        ):
+            continue  # a part of its own compound, or A of AとB
         referent = entry.referents[node.at] = target.referent or _referent_of(target)
         target.entry.referents[target.at], referent.last_mentioned = referent, entry.number
         if (new := _referent_of(node)).rank > referent.rank:

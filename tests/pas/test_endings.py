@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_ja_pas.pas.grammar.endings import FEATURES, read_chain, table
+from spacy_ja_pas.pas.grammar.endings import CONDITIONS, FEATURES, read_chain, table
 from spacy_ja_pas.pas.grammar.predicates import describe
 from spacy_ja_pas.results.relations import MODALITIES
 from spacy_ja_pas.text.sentences import as_one_sentence
@@ -14,7 +14,7 @@ def words_and_head(text):
 @pytest.mark.parametrize("ending", table(), ids=lambda ending: ending.example)
 def test_each_entry_reads_its_example(ending):
     words, head = words_and_head(ending.example)
-    assert ending in read_chain(words, head, len(words), is_honorific=True).endings
+    assert ending in read_chain(words, head, len(words), CONDITIONS).endings
     predicate = describe(words, 0, head, len(words))
     assert predicate.negated == ("not" in ending.effects)
     assert set(predicate.modality) >= ending.effects & set(MODALITIES)

@@ -20,10 +20,12 @@ FEATURES = {
     "polite": "ます",
     "honorific": "only after お or ご",
     "volitional": "only after a verb for what one does by will: 似合うな forbids nothing",
+    "verbal": "only after a noun that the network takes for a predicate",
     "tenseless": "the clause goes on, and has no tense of its own",
     "listed": "shares the ending of the last in its list",
     "weak": "may as well be a predicate of its own, and is one if the network says so",
 }
+CONDITIONS = frozenset({"honorific", "verbal"})
 _TE_WA = re.compile(r"(?<!\S)て\S* は\S*")
 _LONGEST_CHAIN = 24
 _STATES = set(
@@ -70,8 +72,8 @@ def table() -> list[Ending]:
     return [Ending(form, frozenset(effects.split()), example) for form, effects, example in rows]
 
 
-def read_chain(words: Sequence[Word], head: int, next_phrase: int, *, is_honorific: bool = False) -> Chain:
-    """`next_phrase` is the word at which the network starts another phrase."""
+def read_chain(words: Sequence[Word], head: int, next_phrase: int, met: frozenset[str] = frozenset()) -> Chain:
+    """`next_phrase` is the word at which the network starts another phrase. `met`: which of CONDITIONS hold."""
     end = head + 1
     while end < min(len(words), head + _LONGEST_CHAIN) and _is_in_table(words[end]):
         end += 1
@@ -83,7 +85,7 @@ def read_chain(words: Sequence[Word], head: int, next_phrase: int, *, is_honorif
         _stand_in(own.tag, own.form, own.norm in _STATES or is_potential(own)),
         tail,
         min(next_phrase, end) - head - 1,
-        is_honorific,
+        met,
     )
 
 
@@ -103,7 +105,7 @@ def _stand_in(tag: str, form: str, is_state: bool) -> Word:
 
 
 @lru_cache(maxsize=20_000)
-def _chain(head: Word, tail: tuple[Word, ...], own_words: int, is_honorific: bool) -> Chain:
+def _chain(head: Word, tail: tuple[Word, ...], own_words: int, met: frozenset[str]) -> Chain:
     """The longest: 来ないかもしれない is no question, although 来ないか is."""
 
     @cache
@@ -112,7 +114,7 @@ def _chain(head: Word, tail: tuple[Word, ...], own_words: int, is_honorific: boo
         before, best = tail[at - 1] if at else head, Chain(at, ())
         for pattern in _patterns_for(tail[at] if at < len(tail) else _OTHER):
             effects, end = pattern.ending.effects, at + pattern.length
-            if (said and not pattern.length) or ("honorific" in effects and not is_honorific):
+            if (said and not pattern.length) or not effects & CONDITIONS <= met:
                 continue
             if "volitional" in effects and before.norm in _STATES:
                 continue
@@ -136,13 +138,11 @@ def _matches(pattern: _Pattern, before: Word, tail: Sequence[Word], at: int) -> 
 
 
 def _ends_clause(element: _Element, rest: Sequence[Word]) -> bool:
-    """`$` is met at a stop or before a quoting particle; `$ね` and `$?` need that word on the way there."""
-    mark = next((name for name in element.names if name.startswith("$")), None)
-    if mark is None:
-        return False
+    """`$` is met at a stop or before a quoting particle; `$a` needs that word among the final particles, or after."""
+    marks = {name[1:] for name in element.names if name.startswith("$")}
     particles = next((at for at, word in enumerate(rest) if word.tag != "助詞-終助詞"), len(rest))
-    if mark != "$":
-        return any(word.text in (mark[1:], "よ" * (mark == "$ね")) for word in rest[: particles + 1] if word.text)
+    if "" not in marks:
+        return any(word.text in marks for word in rest[: particles + 1])
     return particles == len(rest) or rest[particles].text in _CLAUSE_ENDS or rest[particles].text in ("と", "って")
 
 

@@ -11,8 +11,8 @@ from .endings import Chain, is_potential
 _WHOLE = {
     tuple(entry.split("+")): entry.replace("+", "")
     for entry in """知ら+せる 済ま+せる 合わ+せる 寝か+せる 聞か+せる 言い聞か+せる 膨らま+せる
-    やっ+て+来る やっ+て+くる つまら+ない くだら+ない たまら+ない いけ+ない 物足り+ない 絶え+ず 思わ+ず
-    相変わら+ず""".split()
+    やっ+て+来る やっ+て+くる 連れ+て+行く 連れ+て+いく 連れ+て+来る 連れ+て+くる 持っ+て+行く 持っ+て+来る
+    持っ+て+くる つまら+ない くだら+ない たまら+ない いけ+ない 物足り+ない 絶え+ず 思わ+ず 相変わら+ず""".split()
 }
 # Transitive verbs of their own, not short causatives: 動かせる is a potential, and 動かされる a plain passive.
 _TRANSITIVE = set(
@@ -27,8 +27,17 @@ _IRREGULAR = {
     "ご存知": "知る",
     "おいで": "来る",
     "知らす": "知らせる",
+    "ござる": "ある",
 }
-_IN_KANA = {"為る": "する", "有る": "ある", "居る": "いる", "成る": "なる", "出来る": "できる", "遣る": "やる"}
+_IN_KANA = {
+    "為る": "する",
+    "有る": "ある",
+    "居る": "いる",
+    "成る": "なる",
+    "出来る": "できる",
+    "遣る": "やる",
+    "来たる": "来る",
+}
 _PLAIN_ENDINGS = dict(zip("かがさたなばまらわ", "くぐすつぬぶむるう", strict=True))
 
 
@@ -45,7 +54,7 @@ def inflected_stem(words: Sequence[Word], first: int, head: int) -> Stem:
     for size in range(len(following), 0, -1):
         key = (word.text, *(between.text for between in following[: size - 1]), following[size - 1].lemma)
         if lemma := _WHOLE.get(key):
-            return Stem(head + size, lemma, lemma.replace("くる", "来る"))
+            return Stem(head + size, lemma, lemma.replace("てくる", "て来る").replace("ていく", "て行く"))
     prefix = "".join(before.text for before in words[first:head] if before.norm != "御")
     lemma, norm, suffix = word.lemma, word.norm, following[0].norm if following else ""
     if suffix == "せる" and word.text + "す" in _TRANSITIVE:

@@ -26,16 +26,16 @@ class Predicate(NamedTuple):
         return tuple(name for name in MODALITIES if name in self.effects)
 
 
-def describe(words: Sequence[Word], first: int, head: int, next_phrase: int) -> Predicate:
+def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, is_verbal: bool = True) -> Predicate:
     """`words[first:head + 1]` is the compound that ends in the head; the next phrase's head is at `next_phrase`."""
     if not words[head].form and head + 1 < next_phrase and _makes_adjective(words[head + 1]):
         head += 1
-    is_honorific = _is_honorific(words[first : head + 1])
+    met = frozenset(("honorific",) * _is_honorific(words[first : head + 1]) + ("verbal",) * is_verbal)
     if words[head].form:
         stem = inflected_stem(words, first, head)
-        chain = read_chain(words, stem.last, next_phrase, is_honorific=is_honorific)
+        chain = read_chain(words, stem.last, next_phrase, met)
     else:
-        chain = _nominal_chain(words, head, next_phrase, is_honorific)
+        chain = _nominal_chain(words, head, next_phrase, met)
         stem = nominal_stem(words, first, head, chain)
     last = stem.last + chain.length
     effects = frozenset(stem.effects).union(*(ending.effects for ending in chain.endings))
@@ -64,9 +64,9 @@ def _makes_adjective(word: Word) -> bool:
     return bool(word.form) and (word.pos == "接尾辞" or word.norm == "無い") and word.norm != "兼ねる"
 
 
-def _nominal_chain(words: Sequence[Word], head: int, next_phrase: int, is_honorific: bool) -> Chain:
+def _nominal_chain(words: Sequence[Word], head: int, next_phrase: int, met: frozenset[str]) -> Chain:
     """After a noun, most endings are only particles."""
-    chain = read_chain(words, head, next_phrase, is_honorific=is_honorific)
+    chain = read_chain(words, head, next_phrase, met)
     if not chain.endings or chain.endings[0].effects.isdisjoint(("suru", "copula")):
         return Chain(0, ())
     return chain
@@ -75,5 +75,5 @@ def _nominal_chain(words: Sequence[Word], head: int, next_phrase: int, is_honori
 def _tense(last: Word, chain: Chain, effects: frozenset[str]) -> Tense | None:
     if "past" in effects:
         return "past"
-    is_finite = not last.form.startswith(_NOT_FINITE) or bool(chain.endings and chain.endings[-1].form.endswith("$"))
+    is_finite = not last.form.startswith(_NOT_FINITE) or bool(chain.endings and "$" in chain.endings[-1].form)
     return "nonpast" if is_finite and "tenseless" not in effects else None

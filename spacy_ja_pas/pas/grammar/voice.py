@@ -68,7 +68,8 @@ def voice_of(predicate: Predicate, verb: Word, fillers: Fillers) -> tuple[Voice,
         return "passive", False
     if _is_honorific(predicate, fillers):
         return "active", False
-    is_potential = verb.conjugation.startswith(("上一段", "下一段", "カ行")) and _is_potential(predicate, fillers)
+    takes_rareru = bool(verb.form) and not (verb.conjugation.startswith("五段") or predicate.lemma.endswith("する"))
+    is_potential = takes_rareru and _is_potential(predicate, fillers)
     return "active" if is_potential else "passive", is_potential
 
 
