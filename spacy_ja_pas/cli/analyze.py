@@ -1,7 +1,9 @@
 """`ja-pas analyze`."""
 
 import multiprocessing
+import os
 import sys
+import threading
 from argparse import Namespace
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,11 +14,12 @@ from itertools import chain, groupby
 import torch
 from tqdm import tqdm
 
-from ..documents.problems import InputError, Problems
-from ..documents.records import Record, read_records
+from ..documents.problems import InputError
+from ..documents.records import Layout, Record, read_records
 from ..loading import load_pipeline
 from ..results.streams import Passage, in_batches, passages
 from .formats import load_format
+from .messages import Problems
 
 _LONGEST_FOR_A_WORKER = 200_000  # a worker returns its output whole; longer documents are streamed
 
@@ -27,9 +30,8 @@ Output = tuple[str, int]  # some output, and how many characters of input it acc
 class _Analyser:
     def __init__(self, options: Namespace) -> None:
         self.format = load_format(options.format)
-        components = {
-            "ja_pas_context": {"context_sentences": options.context_sentences, "min_score": options.min_score}
-        }
+        settings = {name: getattr(options, name) for name in ("context_sentences", "min_score", "speakers")}
+        components = {"ja_pas_context": settings}
         if options.format == "knp":
             components["ja_reorder_comma"] = {"mode": "commas", "set_heads": True}
         self.nlp = load_pipeline(options.model, components)
@@ -51,7 +53,9 @@ class _Analyser:
 
 
 def run(options: Namespace, problems: Problems) -> None:
-    batches = in_batches(enumerate(read_records(options, problems), 1), lambda numbered: numbered[1].text)
+    layout = Layout(options.lines, options.field, options.column, options.sheet, options.id, options.encoding)
+    records = read_records(options.files, layout, problems.report)
+    batches = in_batches(enumerate(records, 1), lambda numbered: numbered[1].text)
     first = next(batches, None)
     if first is None and problems.count:
         return
@@ -97,8 +101,17 @@ _worker: _Analyser
 
 def _start_worker(options: Namespace) -> None:
     global _worker
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     torch.set_num_threads(1)
     _worker = _Analyser(options)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would wait for work for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
 
 
 def _work(batch: Batch) -> list[Output]:

@@ -2,16 +2,19 @@
 
 import argparse
 import codecs
-import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from ..documents.problems import InputError, Problems
+from ..documents.problems import InputError
 from ..reorder.modes import MODES
 from .formats import FORMATS
+from .messages import Problems, discard
 from .reports import REPORTS
+
+# As a shell reports death by SIGINT and by SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,18 +22,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(argv)
     if options.command == "refine" and options.format and (options.diff or options.fix):
         parser.error("--format goes with --check")
+    if options.command == "analyze" and options.sheet and (options.lines or options.field):
+        parser.error("--sheet goes with --column")
     problems = Problems()
     try:
         found = import_module(f"{__package__}.{options.command}").run(options, problems)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, `head` for one, has all it wants. Python would complain again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        discard(sys.stdout)
+        return _PIPE_CLOSED
     except (InputError, OSError) as error:
-        problems.report(error)
+        problems.report(str(error))
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     return 2 if problems.count else int(bool(found))
 
 
@@ -38,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ja-pas",
         description="Japanese predicate-argument analysis, word order and commas.",
-        epilog="Exit status: 0 fine, 1 --check found something, 2 error.",
+        epilog="Exit status: 0 fine, 1 --check found something, 2 error, 141 output closed before the end.",
     )
     parser.add_argument("--version", action="version", version=version("spacy_ja_pas"))
     commands = parser.add_subparsers(dest="command", required=True)
@@ -48,8 +52,14 @@ def _parser() -> argparse.ArgumentParser:
     layout = analyze.add_mutually_exclusive_group()
     layout.add_argument("--lines", action="store_true", help="each line is a document")
     layout.add_argument("--field", metavar="NAME", help="read JSON Lines; the text is in this field (*.jsonl: text)")
-    layout.add_argument("--column", metavar="NAME", help="read CSV; the text is in this column (*.csv, *.tsv: text)")
+    layout.add_argument(
+        "--column", metavar="NAME", help="read a table; the text is in this column (*.csv, *.tsv, *.xlsx: text)"
+    )
+    analyze.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the one that has the column)")
     analyze.add_argument("--id", metavar="NAME", help="the field or column with each record's id (default: id)")
+    analyze.add_argument(
+        "--speakers", action="store_true", default=None, help="read a line such as 田中：… as that speaker's turn"
+    )
     analyze.add_argument("--context-sentences", type=_count(0), metavar="N", help="previous sentences to look back at")
     analyze.add_argument("--jobs", "-j", type=_count(1), default=1, metavar="N", help="worker processes (default: 1)")
 
@@ -60,13 +70,21 @@ def _parser() -> argparse.ArgumentParser:
     action.add_argument("--diff", action="store_true", help="print a patch that `git apply` takes")
     action.add_argument("--fix", action="store_true", help="change the files in place")
     refine.add_argument("--format", choices=REPORTS, help="of --check, which it implies")
-    refine.add_argument("--syntax", choices=("markdown", "text"), help="default: text for *.txt, otherwise markdown")
+    refine.add_argument(
+        "--syntax", choices=("markdown", "text"), help="default: by the suffix; markdown for standard input"
+    )
 
     for command in (analyze, refine):
         command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; none, or -, is standard input")
-        command.add_argument("--encoding", type=_encoding, help="default: detect UTF-8, UTF-16, CP932 or EUC-JP")
+        command.add_argument(
+            "--encoding", type=_encoding, help="default: detect UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP"
+        )
         command.add_argument("--min-score", type=_probability, metavar="P", help="leave out whatever scores less")
-        command.add_argument("--model", metavar="PIPELINE", help="a spaCy pipeline with weights of your own")
+        command.add_argument(
+            "--model",
+            metavar="PIPELINE",
+            help="trf for the transformer component, or a spaCy pipeline with weights of your own",
+        )
     return parser
 
 

@@ -30,10 +30,12 @@ class Finding(NamedTuple):
 
 def findings(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Finding]:
     lines = line_starts(source)
-    for start, end, replacement, kind, score, reason in edits:
-        line = bisect_right(lines, start)
-        column = start - lines[line - 1] + 1
-        yield Finding(name, line, column, column + end - start, source[start:end], replacement, kind, score, reason)
+    for edit in edits:
+        line = bisect_right(lines, edit.start)
+        column, text = edit.start - lines[line - 1] + 1, source[edit.start : edit.end]
+        yield Finding(
+            name, line, column, column + len(text), text, edit.replacement, edit.kind, edit.score, edit.reason
+        )
 
 
 def _text(found: Finding) -> str:

@@ -1,39 +1,35 @@
-"""Find input files and turn their bytes into text."""
+"""Find input files and open them."""
 
-import codecs
 import io
 import os
-import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from ..text.encodings import NAMES, detect_encoding
-from .problems import InputError, Problems
+from .encodings import BOM, MARK_ERRORS, SAMPLE_BYTES, choose_codec
+from .problems import Report
 
 STDIN = "-"
-BOM = "\ufeff"
-_SAMPLE_BYTES = 1 << 18
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_UNDECODED = re.compile("[\ud800-\udfff]")
+_HIDDEN = (".", "~$")  # the second is the lock on a workbook that is open in Excel
 
 
-def find_files(names: Sequence[str], suffixes: Collection[str], problems: Problems) -> Iterator[str]:
+def find_files(names: Sequence[str], suffixes: Collection[str], report: Report) -> Iterator[str]:
     """Files as named. In a folder, those with these suffixes, outside hidden folders and node_modules."""
     for name in names or [STDIN]:
         if not os.path.isdir(name):
             yield name
             continue
         found: list[str] = []
-        for folder, folders, files in os.walk(name, onerror=lambda e: problems.report(f"{e.filename}: {e.strerror}")):
+        for folder, folders, files in os.walk(name, onerror=lambda e: report(f"{e.filename}: {e.strerror}")):
             folders[:] = [child for child in folders if not child.startswith(".") and child != "node_modules"]
-            paths = (Path(folder, file) for file in files if not file.startswith("."))
+            paths = (Path(folder, file) for file in files if not file.startswith(_HIDDEN))
             # A link may lead out of the folder, or to a file that is listed already.
             found += (str(path) for path in paths if path.suffix.lower() in suffixes and not path.is_symlink())
         if not found:
-            problems.report(f"{name}: no {', '.join(suffixes)} file in this folder")
+            report(f"{name}: no {', '.join(suffixes)} file in this folder")
         yield from sorted(found)
 
 
@@ -41,51 +37,25 @@ def display_name(name: str) -> str:
     return "<stdin>" if name == STDIN else os.fsencode(name).decode(errors="replace")
 
 
-@contextmanager
-def open_text(name: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
-    """Keeps any BOM and the line ends. Bytes that do not decode become surrogates, for `require_text` to find."""
+def read_bytes(name: str) -> bytes:
     with _open(name) as file:
-        sample = file.read(_SAMPLE_BYTES) + file.readline()
-        is_cut = len(sample) > _SAMPLE_BYTES and len(sample) % 2  # in UTF-16, in the middle of a line end
-        codec = _codec(sample.removesuffix(b"\n") if is_cut else sample, encoding, name)
-        yield io.TextIOWrapper(io.BufferedReader(_Resumed(sample, file)), codec, "surrogateescape", newline="")
-
-
-def read_whole(name: str, encoding: str | None) -> tuple[bytes, str, str]:
-    """The bytes, the text with any BOM, and the codec between them."""
-    with _open(name) as file:
-        content = file.read()
-        codec = _codec(content, encoding, name)
-        return content, require_text(content.decode(codec, "surrogateescape"), name), codec
-
-
-def require_text(text: str, name: str, first_line: int = 1) -> str:
-    if undecoded := _UNDECODED.search(text):
-        line = first_line + text.count("\n", 0, undecoded.start())
-        raise InputError(f"{display_name(name)}:{line}: holds bytes that do not decode; check the file or --encoding")
-    return text
+        return file.read()
 
 
 @contextmanager
-def _open(name: str) -> Iterator[IO[bytes]]:
-    try:
-        with nullcontext(sys.stdin.buffer) if name == STDIN else open(name, "rb") as file:
-            yield file
-    except UnicodeDecodeError as error:
-        raise InputError(f"{display_name(name)}: not valid {error.encoding}; check the file or --encoding") from error
+def open_lines(name: str, encoding: str | None) -> Iterator[Iterator[str]]:
+    """With their line ends and without a BOM. What is used of them has yet to pass `require_text`."""
+    with _open(name) as file:
+        sample = file.read(SAMPLE_BYTES)
+        codec = choose_codec(sample, encoding, display_name(name))
+        # A terminal that is read past its end waits for more.
+        whole = io.BytesIO(sample) if len(sample) < SAMPLE_BYTES else io.BufferedReader(_Resumed(sample, file))
+        lines = io.TextIOWrapper(whole, codec, MARK_ERRORS, newline="")
+        yield chain([lines.readline().removeprefix(BOM)], lines)
 
 
-def _codec(sample: bytes, encoding: str | None, name: str) -> str:
-    encoding = encoding or detect_encoding(sample)
-    if encoding is None:
-        raise InputError(f"{display_name(name)}: binary, or not {NAMES} (see --encoding)")
-    # These codecs leave the BOM in the text, so that writing it back gives the same bytes.
-    utf_16 = "utf-16-be" if sample.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
-    codec = {"utf-16": utf_16, "utf-8-sig": "utf-8"}.get(encoding, encoding)
-    text = sample[:_SAMPLE_BYTES].decode(codec, "replace")
-    if len(_CONTROL.findall(text)) > 4 + len(text) // 10:
-        raise InputError(f"{display_name(name)}: a binary file, not text")
-    return codec
+def _open(name: str) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if name == STDIN else open(name, "rb")
 
 
 class _Resumed(io.RawIOBase):

@@ -1,30 +1,79 @@
-"""The part of a file that `ja-pas refine` may change."""
+"""The part of a file that may be refined: what the model reads of it, and which of the model's edits are safe."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from ..text.edits import Edit
+from more_itertools import ilen, longest_common_prefix
 
-SWITCH = re.compile(r"<!--\s*ja-pas[\s:]+(off|on)\s*-->")
+from ..text.edits import Edit
+from .stand_ins import View
+from .walls import Walls, enclosing_walls, symbol_walls
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_WITHOUT_COMMAS = str.maketrans("", "", "、，")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`++)[^\n]{1,2000}?(?<!`)\1(?!`)")
 
 
 class Prose:
-    """Plain text: all of it, but for passages that comments switch off."""
-
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.shown = source  # what the rewriter reads
-        self.switches = list(SWITCH.finditer(source))
+    def __init__(self, view: View, walls: Walls) -> None:
+        self.source = view.source
+        self.shown = view.text
+        self._view = view
+        self._walls = walls
 
     def carry_back(self, edits: Iterable[Edit]) -> Iterator[Edit]:
-        """Edits of `shown` as edits of `source`."""
+        """Edits of `shown`, in order, as edits of `source`; but none that would disturb what is not prose."""
+        done = 0
         for edit in edits:
-            latest = bisect_left(self.switches, edit.end, key=re.Match.start) - 1
-            if latest < 0 or (self.switches[latest][1] == "on" and self.switches[latest].end() <= edit.start):
-                yield edit
+            original = self.shown[edit.start : edit.end]
+            moves = original.translate(_WITHOUT_COMMAS) != edit.replacement.translate(_WITHOUT_COMMAS)
+            if carried := self._carried(edit) if moves else self._carried_commas(edit, original, done):
+                done = carried.end
+                yield carried
+
+    def _carried(self, edit: Edit) -> Edit | None:
+        replacement = self._view.restored(edit.start, edit.end, edit.replacement)
+        start = self._view.source_start(edit.start)
+        end = max(start, self._view.source_end(edit.end))
+        if replacement is None or self._walls.block(start, end) or _LINE_END.search(self.source, start, end):
+            return None
+        return edit._replace(start=start, end=end, replacement=replacement)
+
+    def _carried_commas(self, edit: Edit, original: str, earliest: int) -> Edit | None:
+        """The words before a comma stay as they are, so they may be anything."""
+        head = _shared_length(original, edit.replacement)
+        tail = _shared_length(original[head:][::-1], edit.replacement[head:][::-1])
+        commas = edit.replacement[head : len(edit.replacement) - tail]
+        change = self._carried(edit._replace(start=edit.start + head, end=edit.end - tail, replacement=commas))
+        if change is None:
+            return None
+        words = _LINE_END.split(self.source[max(earliest, self._view.source_start(edit.start)) : change.start])[-1]
+        return change._replace(start=change.start - len(words), replacement=words + change.replacement)
+
+
+class PlainProse(Prose):
+    def __init__(self, source: str) -> None:
+        walls = Walls([*enclosing_walls(source, source), *symbol_walls(without_code_spans(source))])
+        super().__init__(View(source, []), walls)
+
+
+def _shared_length(one: str, other: str) -> int:
+    return ilen(longest_common_prefix([one, other]))
+
+
+def shifted(edit: Edit, by: int) -> Edit:
+    return edit._replace(start=edit.start + by, end=edit.end + by)
+
+
+def blank(text: str) -> str:
+    """Spaces in place of all but the line ends."""
+    return re.sub(r"[^\r\n]+", lambda line: " " * len(line[0]), text)
+
+
+def without_code_spans(text: str) -> str:
+    return _CODE_SPAN.sub(lambda code: blank(code[0]), text)
 
 
 def line_starts(text: str) -> list[int]:
     """With the text's length at the end."""
-    return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text)), len(text)]
+    return [0, *(line_end.end() for line_end in _LINE_END.finditer(text)), len(text)]

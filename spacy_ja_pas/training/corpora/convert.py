@@ -10,7 +10,8 @@ from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
 from ...documents.atomic import replacing
-from ...text.encodings import NAMES, detect_encoding
+from ...documents.encodings import BOM, decode
+from ...documents.problems import InputError
 from ..gold import Annotation, Arrangement
 from .archives import CORPORA, Corpus, read_archive
 from .knp import CorpusError, read_knp
@@ -96,9 +97,10 @@ def _read_file(job: tuple[str, bytes, bool]) -> list[Document]:
 
 
 def decoded(content: bytes, name: str) -> str:
-    if not (encoding := detect_encoding(content)):
-        raise CorpusError(f"{name}: binary, or not {NAMES}")
-    return content.decode(encoding).removeprefix("\ufeff")
+    try:
+        return decode(content, None, name)[0].removeprefix(BOM)
+    except InputError as error:
+        raise CorpusError(str(error)) from error
 
 
 def _write(rows: Iterable[tuple[str, Annotation | Arrangement]], path: Path) -> None:

@@ -1,0 +1,1 @@
+"""The prose of a Markdown file, in the dialects that Japanese writers use."""
