@@ -16,7 +16,7 @@ def read_workbook(content: bytes, sheet: str | None, column: str, name: str) -> 
     except PasswordError as error:
         raise InputError(f"{name}: locked with a password; save a copy without one") from error
     except CalamineError as error:
-        raise InputError(f"{name}: not a workbook, or a damaged one: {error}") from error
+        raise InputError(f"{name}: cannot be read as a workbook: {error}") from error
 
 
 def _table(workbook: CalamineWorkbook, sheet: str | None, column: str, name: str) -> Table:
@@ -25,7 +25,7 @@ def _table(workbook: CalamineWorkbook, sheet: str | None, column: str, name: str
     visible = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
     tables, seen = {}, []
     for title in visible if sheet is None else [sheet]:
-        rows = workbook.get_sheet_by_name(title)
+        rows = workbook.get_sheet_by_name(title, load_merged_cells=False)
         opening = opening_rows(_rows(rows))
         seen += opening
         if header := find_header(opening, column):

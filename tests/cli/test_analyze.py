@@ -4,9 +4,12 @@ import json
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 import rhoknp
 from wcwidth import wcswidth
+
+from spacy_ja_pas.cli import analyze
 
 STORY = "太郎はパンを買った。家で食べた。"
 
@@ -83,6 +86,25 @@ def test_csv_as_spreadsheets_save_it(ja_pas, tmp_path):
         "ragged.csv:2",
         "ragged.csv:3",
     ]
+
+
+def test_sheet_option(ja_pas, tmp_path):
+    book = openpyxl.Workbook()
+    for title in ("春", "冬"):
+        sheet = book.create_sheet(title)
+        sheet["A1"], sheet["A2"] = "本文", f"{title}が来た。"
+    book.save(tmp_path / "a.xlsx")
+    (tmp_path / "~$a.xlsx").write_bytes(b"Excel's lock")
+    (document,) = documents(ja_pas("analyze", ".", "--sheet", "冬", "--column", "本文", "--format", "jsonl"))
+    assert (document["id"], document["text"]) == ("a.xlsx:2", "冬が来た。")
+
+
+@pytest.mark.parametrize(("option", "setting"), [((), None), (("--speakers",), True)])
+def test_speakers_overrides_the_pipeline_only_when_given(ja_pas, nlp, monkeypatch, option, setting):
+    asked = {}
+    monkeypatch.setattr(analyze, "load_pipeline", lambda _, components: asked.update(components) or nlp)
+    ja_pas("analyze", *option, stdin=STORY)
+    assert asked["ja_pas_context"]["speakers"] is setting
 
 
 def test_csv_output_is_safe_for_excel(ja_pas):

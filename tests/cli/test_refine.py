@@ -1,36 +1,44 @@
 import json
 import stat
 import subprocess
+from functools import partial
 
 import pytest
 from markdown_it import MarkdownIt
 
 
 @pytest.fixture
-def fixed(nlp, hard):
-    return nlp(hard)._.refined_text
+def fixed(pipeline, hard):
+    text = pipeline("ja_reorder_comma", mode="rewrite")(hard)._.refined_text
+    assert text != hard
+    return text
 
 
-def test_prints_the_refined_text(ja_pas, hard, fixed):
-    assert ja_pas("refine", stdin=f"雨だ。\r\n{hard}").stdout.decode() == f"雨だ。\r\n{fixed}"
+@pytest.fixture
+def refine(ja_pas):
+    return partial(ja_pas, "refine", "--mode", "rewrite")
 
 
-def test_check_formats(ja_pas, tmp_path, hard):
+def test_prints_the_refined_text(refine, hard, fixed):
+    assert refine(stdin=f"雨だ。\r\n{hard}").stdout.decode() == f"雨だ。\r\n{fixed}"
+
+
+def test_check_formats(refine, tmp_path, hard):
     (tmp_path / "a,b.md").write_text(f"# 題\n\n- 雨だ。{hard}\n", "utf-8-sig")
-    text = ja_pas("refine", "--check", ".", status=1).stdout.decode()
-    assert text.startswith("a,b.md:3:6: reorder: すぐに") and "離れています" in text
-    (found,) = json.loads(ja_pas("refine", "--check", "--format", "json", "a,b.md", status=1).stdout)
+    text = refine("--check", ".", status=1).stdout.decode()
+    assert text.startswith("a,b.md:3:6: reorder: すぐに") and "「すぐに」" in text
+    (found,) = json.loads(refine("--check", "--format", "json", "a,b.md", status=1).stdout)
     assert (found["line"], found["column"], found["kind"]) == (3, 6, "reorder")
-    github = ja_pas("refine", "--check", "--format", "github", "a,b.md", status=1).stdout.decode()
+    github = refine("--check", "--format", "github", "a,b.md", status=1).stdout.decode()
     assert github.startswith("::warning file=a%2Cb.md,line=3,col=6,") and github.count("\n") == 1
 
 
-def test_check_passes_good_text_and_an_error_outranks_a_finding(ja_pas, hard):
-    assert ja_pas("refine", "--check", stdin="雨が降った。").stdout == b""
-    assert b"missing.md" in ja_pas("refine", "--check", "missing.md", "-", stdin=hard, status=2).stderr
+def test_check_passes_good_text_and_an_error_outranks_a_finding(refine, hard):
+    assert refine("--check", stdin="雨が降った。").stdout == b""
+    assert b"missing.md" in refine("--check", "missing.md", "-", stdin=hard, status=2).stderr
 
 
-def test_git_applies_the_diff(ja_pas, tmp_path, hard, fixed):
+def test_git_applies_the_diff(refine, tmp_path, hard, fixed):
     files = {
         "docs/a b.md": ("{0}\n" + "\n雨だ。\n" * 9 + "\n{0}\n\n{0}", "utf-8"),
         "docs/手引き.txt": ("雨だ。\r\n{0}\r\n", "cp932"),
@@ -39,12 +47,33 @@ def test_git_applies_the_diff(ja_pas, tmp_path, hard, fixed):
     (tmp_path / "docs").mkdir()
     for name, (template, encoding) in files.items():
         (tmp_path / name).write_bytes(template.format(hard).encode(encoding))
-    subprocess.run(["git", "apply"], input=ja_pas("refine", "--diff", "docs").stdout, cwd=tmp_path, check=True)
+    subprocess.run(["git", "apply"], input=refine("--diff", "docs").stdout, cwd=tmp_path, check=True)
     for name, (template, encoding) in files.items():
         assert (tmp_path / name).read_bytes() == template.format(fixed).encode(encoding)
 
 
-def test_fix_keeps_encoding_bom_permissions_and_links(ja_pas, tmp_path, hard, fixed):
+@pytest.mark.parametrize("names", [["link.md", "../x.md"], ["../x.md"], ["link.md"]])
+def test_a_diff_names_the_real_file_from_a_folder_that_holds_it(refine, tmp_path, monkeypatch, hard, fixed, names):
+    (tmp_path / "x.md").write_text(f"{hard}\n", "utf-8")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/link.md").symlink_to("../x.md")
+    monkeypatch.chdir(tmp_path / "in")
+    done = refine("--diff", *names)
+    assert done.stderr.decode().endswith(f"apply this patch in {tmp_path.resolve()}\n")
+    subprocess.run(["git", "apply"], input=done.stdout, cwd=tmp_path, check=True)
+    assert (tmp_path / "x.md").read_text("utf-8") == f"{fixed}\n"
+
+
+def test_another_format_is_refused_unless_its_syntax_is_given(refine, tmp_path, hard, fixed):
+    for name in ("a.rst", "b.MDX"):
+        (tmp_path / name).write_text(hard, "utf-8")
+    refusal, _ = refine("--fix", "a.rst", "b.MDX", status=2).stderr.decode().splitlines()
+    assert refusal.startswith("ja-pas: a.rst: ") and "--syntax" in refusal
+    assert [(tmp_path / name).read_text("utf-8") for name in ("a.rst", "b.MDX")] == [hard, fixed]
+    assert refine("--syntax", "text", "a.rst").stdout.decode() == fixed
+
+
+def test_fix_keeps_encoding_bom_permissions_and_links(refine, tmp_path, hard, fixed):
     # CP932 has two codes for ≒; this is the one that Python does not write.
     files = {
         "utf-8": b"\xef\xbb\xbf",
@@ -57,7 +86,7 @@ def test_fix_keeps_encoding_bom_permissions_and_links(ja_pas, tmp_path, hard, fi
         (tmp_path / f"{encoding}.txt").write_bytes(opening + f"{hard}\r\n".encode(encoding))
         (tmp_path / f"{encoding}.txt").chmod(0o640)
     (tmp_path / "link.txt").symlink_to("utf-8.txt")
-    ja_pas("refine", "--fix", "link.txt", ".")
+    refine("--fix", "link.txt", ".")
     for encoding, opening in files.items():
         assert (tmp_path / f"{encoding}.txt").read_bytes() == opening + f"{fixed}\r\n".encode(encoding)
         assert stat.S_IMODE((tmp_path / f"{encoding}.txt").stat().st_mode) == 0o640
@@ -112,25 +141,25 @@ title: {hard}
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_only_prose_changes(ja_pas, hard, fixed, line_end):
+def test_only_prose_changes(refine, hard, fixed, line_end):
     page = PAGE.replace("\n", line_end)
-    output = ja_pas("refine", stdin=page.format(hard=hard, prose=hard)).stdout.decode()
+    output = refine(stdin=page.format(hard=hard, prose=hard)).stdout.decode()
     assert output == page.format(hard=hard, prose=fixed)
 
 
-def test_markup_moves_whole(ja_pas, hard, fixed):
+def test_markup_moves_whole(refine, hard, fixed):
     def marked(text):
         return text.replace("資料", "[資料](a.md)").replace("部長", "**部長**")
 
-    assert ja_pas("refine", stdin=marked(hard)).stdout.decode() == marked(fixed)
+    assert refine(stdin=marked(hard)).stdout.decode() == marked(fixed)
 
 
-def test_plain_text_has_no_markup_but_obeys_comments(ja_pas, tmp_path, hard, fixed):
+def test_plain_text_has_no_markup_but_obeys_comments(refine, tmp_path, hard, fixed):
     (tmp_path / "a.txt").write_text(f"    {hard}\n<!-- ja-pas: off -->\n{hard}\n", "utf-8")
-    assert ja_pas("refine", "a.txt").stdout.decode() == f"    {fixed}\n<!-- ja-pas: off -->\n{hard}\n"
+    assert refine("a.txt").stdout.decode() == f"    {fixed}\n<!-- ja-pas: off -->\n{hard}\n"
 
 
-def test_rewriting_a_tree_keeps_the_rendered_structure(ja_pas, tmp_path, hard):
+def test_rewriting_a_tree_keeps_the_rendered_structure(refine, tmp_path, hard):
     marks = [
         "**{}**",
         "*{}*",
@@ -169,6 +198,6 @@ def test_rewriting_a_tree_keeps_the_rendered_structure(ja_pas, tmp_path, hard):
         ]
 
     before = {name: structure(name) for name in pages}
-    ja_pas("refine", "--fix", "--mode", "rewrite", ".")
+    refine("--fix", ".")
     assert {name: structure(name) for name in pages} == before
     assert sum(paragraph not in (tmp_path / "a.md").read_text("utf-8") for paragraph in paragraphs) > 30
