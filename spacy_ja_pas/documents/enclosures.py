@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from ..text.protected import Range
 
 # The blocks that are known to hold the author's own prose, by their name in any dialect.
-_PROSE_BLOCKS = frozenset(
+_NOTES = frozenset(
     """abstract admonition alert aside attention bug callout card caution check column danger details dropdown error
-    example expand failure faq help hint important info margin memo message note notice question seealso sidebar step
-    steps success summary tab tabitem tabs tip tldr todo topic warn warning
-    block case for if unless
-    article body center dd div dl html li main ol p section template ul""".split()
+    expand failure faq help hint important info margin memo message note notice question seealso sidebar step steps
+    success summary tabs tip tldr todo topic warn warning""".split()
 )
-_BLOCK_NAME = re.compile("[A-Za-z]+")
+_PROSE_CONTAINERS = _NOTES | {"example", "tab", "tabitem"}  # in a template, these may hold bare code
+_PROSE_STATEMENTS = _NOTES | {"block", "case", "for", "if", "unless"}
+_PROSE_ELEMENTS = _PROSE_CONTAINERS | set("article body center dd div dl html li main ol p section template ul".split())
+_CONTAINER_NAME = re.compile("[^A-Za-z]*+([A-Za-z]++)(?![-_a-z]*code)")
 
 # Each finds both the tag that opens a block and the one that closes it.
 _PAIRED_TAGS = [
@@ -27,7 +28,7 @@ _PAIRED_TAGS = [
         r"\[(?P<closes>/)?(?P<name>\w+)",  # WordPress
     )
 ]
-_HTML_TAG = re.compile(r"<(?P<closes>/)?(?P<name>[A-Za-z][\w.:-]*)(?P<attributes>[^<>]*)", re.ASCII)
+_HTML_TAG = re.compile(r"<(?P<closes>/)?(?P<name>[A-Za-z][\w.:-]*)[^<>]*", re.ASCII)
 _CODE_CLASS = re.compile(r"""class\w*=["'][^"']*(?:code|highlight|math|mermaid)""")
 _DELIMITERS = [
     (re.compile(opener), re.compile(closer or opener))
@@ -47,18 +48,19 @@ _COMMENT = re.compile("<!--"), re.compile("-->")
 
 
 def holds_prose(opening: str) -> bool:
-    """Whether a block is for prose, by what follows its marker: `note`, `{tip}`, `{.callout-note}`, `details 題`."""
-    name = _BLOCK_NAME.search(opening)
-    return name is not None and name[0].lower() in _PROSE_BLOCKS
+    """Whether a container is for prose, by what follows its marker: `note`, `{tip}`, `{.callout-note}`."""
+    name = _CONTAINER_NAME.match(opening)
+    return name is not None and name[1].lower() in _PROSE_CONTAINERS
 
 
 def enclosures(source: str, without_code: str) -> Iterator[Range]:
     """`without_code` is `source` with spaces for its code, in which nothing opens."""
     yield from _braces(without_code)
     for tags in _PAIRED_TAGS:
-        yield from _blocks(tags, source, without_code)
+        yield from _blocks(tags, _PROSE_STATEMENTS, source, without_code)
     # Within a line, an element is a piece of its sentence.
-    yield from (block for block in _blocks(_HTML_TAG, source, without_code) if source.find("\n", *block) >= 0)
+    elements = _blocks(_HTML_TAG, _PROSE_ELEMENTS, source, without_code)
+    yield from (block for block in elements if source.find("\n", *block) >= 0)
     for opener, closer in _DELIMITERS:
         yield from _delimited(opener, closer, source, without_code)
 
@@ -76,7 +78,7 @@ def _braces(text: str) -> Iterator[Range]:
             yield opened.pop(), brace.end()
 
 
-def _blocks(tags: re.Pattern[str], source: str, without_code: str) -> Iterator[Range]:
+def _blocks(tags: re.Pattern[str], prose: frozenset[str], source: str, without_code: str) -> Iterator[Range]:
     opened: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
     for tag in tags.finditer(source):
         waiting = opened[tag["name"].lower()]
@@ -85,7 +87,7 @@ def _blocks(tags: re.Pattern[str], source: str, without_code: str) -> Iterator[R
                 waiting.append(tag)
         elif waiting:
             opener = waiting.pop()
-            if not holds_prose(opener["name"]) or _CODE_CLASS.search(opener[0]):
+            if opener["name"].lower() not in prose or _CODE_CLASS.search(opener[0]):
                 yield opener.start(), tag.end()
 
 

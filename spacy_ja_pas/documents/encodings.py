@@ -17,11 +17,12 @@ codecs.register_error(MARK_ERRORS, lambda error: ("\udcff", error.end))
 
 # What files of these names hold in practice: ① and half-width kana too.
 _SUPERSETS = {"shift_jis": "cp932", "euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext"}
-_DETECTED = {"Shift_JIS": "shift_jis", "EUC-JP": "euc_jp", "ISO-2022-JP": "iso2022_jp"}
+_DETECTED = {name: _SUPERSETS[codecs.lookup(name).name] for name in ("Shift_JIS", "EUC-JP", "ISO-2022-JP")}
 # These leave the BOM in the text, so that writing it back gives the same bytes.
 _BY_BOM = {BOM.encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be")}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _UNDECODED = re.compile("[\ud800-\udfff]|\x1b\\$[B@(]")  # the second is ISO-2022-JP's shift into kanji
+_ONLY_HALF_WIDTH_KANA = re.compile("(?=[^｡-ﾟ]*+[｡-ﾟ])[^ぁ-ん]*+")  # what other encodings look like in CP932
 
 
 def choose_codec(content: bytes, encoding: str | None, name: str) -> str:
@@ -38,8 +39,10 @@ def choose_codec(content: bytes, encoding: str | None, name: str) -> str:
 def _detected(sample: bytes) -> str:
     detector = EncodingDetector()
     detector.feed(sample, last=False)
-    encoding, fits = detector.guess_assess(tld=b"jp", allow_utf8=True)
-    return _DETECTED[encoding] if fits and encoding in _DETECTED else "utf-8"
+    codec = _DETECTED.get(detector.guess(tld=b"jp", allow_utf8=True), "utf-8")
+    # It answers Shift_JIS when nothing fits. Read as UTF-8, such a file has its bad lines refused, not garbled.
+    text = codecs.getincrementaldecoder(codec)(MARK_ERRORS).decode(sample)
+    return "utf-8" if _UNDECODED.search(text) or _ONLY_HALF_WIDTH_KANA.fullmatch(text) else codec
 
 
 def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:

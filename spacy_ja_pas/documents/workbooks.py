@@ -38,7 +38,8 @@ def _table(workbook: CalamineWorkbook, sheet: str | None, column: str, name: str
 
 
 def _rows(sheet: CalamineSheet, after: int = 0) -> Iterator[Row]:
-    for line, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows = sheet.iter_rows(preserve_errors=True)
+    for line, cells in enumerate(rows, 1):
         if line > after:
             yield Row(line, [_text(cell) for cell in cells])
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -27,7 +28,7 @@ def test_table_is_aligned_and_cannot_steer_the_terminal(ja_pas):
     output = ja_pas("analyze", "--field", "text", stdin=json.dumps({"id": "\x1b[2J", "text": STORY})).stdout.decode()
     title, *rows = output.splitlines()
     assert title == r"# \x1b[2J" and "inter_zero" in output
-    assert len({wcswidth(row.rpartition(" ")[0]) for row in rows}) == 1
+    assert len({wcswidth(re.split(r"score|\d\.\d\d", row)[0]) for row in rows}) == 1
 
 
 def test_encodings_give_the_same_result(ja_pas, tmp_path):

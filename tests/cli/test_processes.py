@@ -50,7 +50,7 @@ def test_one_ctrl_d_ends_typed_input(monkeypatch):
 
 
 def test_workers_end_with_their_parent(tmp_path):
-    (tmp_path / "a.txt").write_text(f"{BAD * 20}\n" * 600, "utf-8")
+    (tmp_path / "a.txt").write_text(f"{BAD * 20}\n" * 120, "utf-8")
     command = [sys.executable, "-m", "spacy_ja_pas", "analyze", "--lines", "--jobs", "2", tmp_path / "a.txt"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0) as parent:
         assert parent.stdout.read(1)

@@ -127,7 +127,7 @@ title: {hard}
 
      {prose}
 
-[{hard}](http://example.com/{hard} "{hard}")と`{hard}`と**{hard}**と<b>{hard}</b>と![{hard}](a.png)
+[{hard}](http://example.com/{hard} "{hard}") `{hard}` **{hard}** <b>{hard}</b> ![{hard}](a.png)
 
 <!-- ja-pas: off -->
 {hard}

@@ -34,10 +34,9 @@ def test_a_named_encoding_is_read_as_people_use_it(named, codec):
 
 @pytest.mark.parametrize(("codec", "named"), [("utf-8", None), ("cp932", "cp932"), ("iso2022_jp", "iso2022_jp")])
 def test_damage_is_placed(codec, named):
-    content = "雨が降る。\n猫が寝た。\n".encode(codec)
-    cut = content.index(b"\n") + 6
+    cut = "雨が降る。\n猫が".encode(codec).removesuffix(b"\x1b(B")[:-1]
     with pytest.raises(InputError, match=r"^a:2: .*damaged.*--encoding"):
-        decode(content[:cut] + b"\x81\x7f" + content[cut:], named, "a")
+        decode(cut + "\n犬が走った。\n".encode(codec), named, "a")
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ PROSE = [
     "**雨だ。** @<br>@",
     "50%のQ&Aだ。@5%だ。",
 ]
-WHOLE = ["[設定](a.md)", "[a b](c)", "**資料**", "*図*", "`f(x)`", "$x+1$", "<kbd>Esc</kbd>", "~~**旧**版~~"]
+WHOLE = ["[設定](a.md)", "[a b](c)", "**資料**", "*図*", "`f(x)`", "$x+1$", "<kbd>Esc</kbd>", "~~旧**い**版~~"]
 MARKERS = ["[^1]", "^[注です]", "<!-- 注 -->", "<sup>1</sup>", "[@sato]", "★"]
 UNKNOWN = [
     "==強調==",
@@ -85,6 +85,7 @@ UNKNOWN = [
     "&amp;",
     "<Icon/>",
     "![](a.png)",
+    "[※1](#a)",
 ]
 
 
@@ -118,9 +119,13 @@ def test_links_with_the_same_words_are_not_mixed_up():
 
 
 def test_a_comma_goes_after_markup_and_never_into_it():
-    assert refined("**まず**[^1]読む。", ("まず", "まず、")) == "**まず**[^1]、読む。"
+    assert refined("**まず**^[注]読む。", ("まず", "まず、")) == "**まず**^[注]、読む。"
     assert refined("**まず本を**読む。", ("まず", "まず、")) == "**まず本を**読む。"
     assert refined("C++では、読む。", ("C++では、", "C++では")) == "C++では読む。"
+
+
+def test_an_emphasis_that_may_be_a_label_stays_first():
+    assert refined(f"**重要**{BAD}", (f"重要{BAD[:7]}", "今年は重要五十歳を")) == f"**重要**{BAD}"
 
 
 def test_plain_text_has_walls_too():
@@ -159,7 +164,14 @@ def test_a_reason_is_that_of_the_rendered_text(pipeline):
 
     (reason,) = reasons("[五十歳](https://example.com/a)を**今年**は迎える。")
     assert "五十歳を" in reason and [reason] == reasons(BAD)
-    assert "「a bを」" in reasons("`a b`を私は使います。")[0]
+
+
+def test_a_reason_quotes_a_title_as_it_is_written():
+    prose = read_prose("[Go と Rust!](a.md)を私は読む。", "markdown", "a.md")
+    start, end = len(prose.shown) - len(prose.shown.lstrip()), prose.shown.index("私は")
+    phrase = prose.shown[start:end]
+    (edit,) = prose.carry_back([Edit(start, end + 2, f"私は{phrase}", "reorder", 1, f"「{phrase}」が遠い。")])
+    assert edit.reason == "「Go と Rust!を」が遠い。"
 
 
 @st.composite

@@ -76,6 +76,12 @@ def test_a_bad_row_is_placed_and_costs_no_other(read):
     assert problems[0].startswith("a.csv:4: holds bytes") and problems[1].startswith("a.csv:5: bad quoting")
 
 
+@pytest.mark.parametrize("codec", ["cp932", "euc_jp"])
+def test_damage_never_makes_another_encoding_garble_the_rest(read, codec):
+    records, problems = read("a.txt", "雨だ。\n猫".encode(codec)[:-1] + "\nかぜだ。\n".encode(codec), lines=True)
+    assert not records and all("--encoding" in problem for problem in problems) and problems
+
+
 def test_a_character_that_the_sample_cuts(read):
     records, problems = read("a.txt", "雨" * 100_000)
     assert records == [("a.txt", "雨" * 100_000)] and not problems

@@ -12,6 +12,9 @@ from .parser import Definitions, parse_inline
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _PLAIN_WORDS = re.compile(r"\w+(?:[-.・]\w+)*")
+_NOTE_NUMBER = re.compile(r"\W*(?:脚?注釈?|出典)?\W*\d{0,3}\W*")
+_SENTENCE_START = re.compile(r"(?<![^\s。．])")
+_PARTICLE = re.compile("[がのをにへとでやはもな]|から|まで|より")
 _EMPHASIS = {"em", "strong", "s", "<b", "<strong", "<em", "<i", "<u", "<mark", "<span", "<font"}
 _WITH_WORDS = {"code_inline", "math_inline", "math_inline_double", "image"}
 # The model reads the half-width forms as 「・」, and they can be told from the author's own in a reason.
@@ -42,7 +45,7 @@ def constructs(text: str, definitions: Definitions) -> list[Construct]:
             outermost[-1] = outermost[-1][0], max(last, outermost[-1][1]), outermost[-1][2]
         else:
             outermost.append((first, last, name))
-    return [_construct(tokens[first : last + 1], name) for first, last, name in outermost]
+    return [_construct(text, tokens[first : last + 1], name) for first, last, name in outermost]
 
 
 def unquoted(reason: str) -> str:
@@ -65,15 +68,17 @@ def _token_ranges(tokens: list[Token]) -> Iterator[tuple[int, int, str]]:
             yield at, at, name
 
 
-def _construct(tokens: list[Token], name: str) -> Construct:
+def _construct(text: str, tokens: list[Token], name: str) -> Construct:
     start, end = tokens[0].meta["range"][0], tokens[-1].meta["range"][1]
     if name == "<br":
         return Construct(start, end, "\n", Role.MARKER)
     if name in ("footnote_ref", "html_inline", "<sup", "<sub"):
         return Construct(start, end, "", Role.MARKER)
     words = "".join(_words(tokens))
-    if not words.strip():
+    if not words.strip() or (name == "a" and _NOTE_NUMBER.fullmatch(words)):
         return Construct(start, end, "", Role.UNKNOWN)
+    if name in _EMPHASIS and _SENTENCE_START.match(text, start) and not _PARTICLE.match(text, end):
+        return Construct(start, end, words, Role.MARKER)  # perhaps a label: **重要**
     if name not in _EMPHASIS and not _PLAIN_WORDS.fullmatch(words):
         words = _QUOTED.format(words.replace(" ", "･"))  # a title or an expression is one noun
     return Construct(start, end, words, Role.WORDS)

@@ -33,14 +33,14 @@ def parse_inline(text: str, definitions: Definitions) -> list[Token]:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MOST_NESTING}).enable(["table", "strikethrough"])
-    parser.use(footnote_plugin, move_to_end=False, always_match_refs=True).use(admon_plugin)
+    parser.use(footnote_plugin, move_to_end=False).use(admon_plugin)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     # `::: package.module` is mkdocstrings', and is never closed.
     parser.use(container_plugin, "colons", ":", lambda opening, _: not re.match(r" *\w+\.\w", opening))
     parser.use(container_plugin, "slashes", "/", lambda opening, _: bool(re.match(" +[a-z]", opening)))
     parser.use(container_plugin, "directive", "`", lambda opening, _: opening[:1] == "{" and holds_prose(opening))
-    # Display math is an enclosure, since it may start in the middle of a paragraph.
-    parser.disable("math_block")
+    # Display math is an enclosure, since it may start mid-paragraph; [^1] is a wall, with its footnote or without.
+    parser.disable(["math_block", "footnote_ref"])
     parser.core.ruler.disable("inline")
     rules = parser.inline.ruler
     for name, rule in zip(rules.get_active_rules(), rules.getRules(""), strict=True):
