@@ -9,7 +9,7 @@ from .enclosures import comments, enclosures
 
 _SWITCH = re.compile(r"<!--\s*ja-pas[\s:]+(off|on)\s*-->")
 # Whatever markup is made of. A lone sign inside a Latin word or after a number (Q&A, 5%) is only spelling.
-SIGNS = r"(?:[\#$%&*+<=>@\\^_{|}~]|-{2,}|:{2,}|/{2,}|;{2,}|'{2,})++"
+SIGNS = r"(?:&\#?[A-Za-z0-9]{1,32};|[\#$%&*+<=>@\\^_{|}~]|-{2,}|:{2,}|/{2,}|;{2,}|'{2,})++"
 _SIGNS = re.compile(rf"(?<=[A-Za-z0-9])[&+=@_~](?=[A-Za-z0-9])|(?<=\d)%(?!%)|(?P<signs>{SIGNS})")
 _PUNCTUATION = f"、。，．・･､｡｢｣！？：；（）［］…‥〜～―—–‐－−／％＆＋＝×○●℃°￥¥€＄{OPENERS}{CLOSERS}"
 _MARKS = "\u00ad\u0300-\u036f\u200b-\u200f\u2060\u3099-\u309c\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"

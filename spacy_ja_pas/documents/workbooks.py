@@ -1,6 +1,6 @@
 """Read a sheet of an Excel or OpenDocument workbook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
@@ -38,7 +38,7 @@ def _table(workbook: CalamineWorkbook, sheet: str | None, column: str, name: str
 
 
 def _rows(sheet: CalamineSheet, after: int = 0) -> Iterator[Row]:
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, cells in enumerate(rows, 1):
         if line > after:
             yield Row(line, [_text(cell) for cell in cells])

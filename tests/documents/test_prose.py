@@ -187,7 +187,7 @@ def pages(draw):
             kept.append(markup if markup in WHOLE or not markup else neighbours[: len(markup) + 2])
         other = draw(st.sampled_from(NOT_PROSE)).replace("@", BAD)
         blocks += [draw(st.sampled_from(PROSE[:11])).replace("@", f"{sentence}読みます。"), other]
-        kept.append(other)
+        kept.append(other.removeprefix("式"))
     return "\n\n".join(blocks), kept
 
 
