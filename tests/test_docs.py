@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+SCORE = re.compile(r"\b[01]\.\d+")
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
 
@@ -40,8 +41,10 @@ def test_shell_examples(examples, tmp_path):
             encoding="utf-8-sig",
         )
         assert done.returncode in (0, 1), done.stderr
+        assert SCORE.sub("", done.stdout).split() == SCORE.sub("", expected).split()
         # Scores differ in their last digit from one CPU to another.
-        assert re.sub(r"\b[01]\.\d+", "", done.stdout).split() == re.sub(r"\b[01]\.\d+", "", expected).split()
+        printed, shown = ([float(score) for score in SCORE.findall(text)] for text in (done.stdout, expected))
+        assert printed == pytest.approx(shown, abs=0.011)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
