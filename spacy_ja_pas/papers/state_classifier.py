@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from math import log
 
+import numpy
 import torch
 from torch import Tensor, nn
 
@@ -52,6 +54,13 @@ class _Derivation:
             self.commas[top] = max(self.commas[top], logit[Action.REDUCE_COMMA] - logit[Action.REDUCE])
             for dependent, _ in self.state.arcs[len(before.arcs) :]:
                 self.head_chances[dependent] = chance[Action.REDUCE] + chance[Action.REDUCE_COMMA]
+
+    def as_parse(self, parse: Parse) -> Parse:
+        """With no arcs but those that were chosen."""
+        arcs = numpy.full_like(parse.arcs, -numpy.inf)
+        for dependent, head in self.state.arcs:
+            arcs[dependent, head] = log(self.head_chances[dependent])
+        return replace(parse, heads=self.state.heads, arcs=arcs)
 
 
 class StateClassifier(ReorderNetwork):
@@ -108,18 +117,14 @@ class StateClassifier(ReorderNetwork):
         return [first, *stack[-most:], separator, *reordering[-most:], separator, *queue[:most], separator]
 
     def score_actions(self, batch: BunsetsuBatch, parses: list[Parse], *, moves: bool) -> ActionScores:
-        """Greedily, all sentences in step. It proposes only the swaps that it took, so `rewrite` repeats them."""
+        """Greedily, all sentences in step. It scores only the actions that it took; a mode may refuse some."""
         derivations = [_Derivation(bunsetsu_texts(a.draft, a.bounds), State(len(a))) for a in parses]
         while going := [derivation for derivation in derivations if not derivation.state.is_final]:
             for derivation, logits in zip(going, self.classify([(d.texts, d.state) for d in going]), strict=True):
                 derivation.advance(logits)
-        derived = [
-            replace(
-                parse,
-                heads=[*(head for _, head in sorted(derivation.state.arcs)), -1],
-                head_chances=[derivation.head_chances.get(at, 1.0) for at in range(len(parse))],
-            )
-            for parse, derivation in zip(parses, derivations, strict=True)
-        ]
-        commas = [d.commas.get(at, -torch.inf) for d in derivations for at in range(d.state.size)]
-        return ActionScores(derived, [derivation.swaps for derivation in derivations], lambda orders: commas)
+        derived = [derivation.as_parse(parse) for parse, derivation in zip(parses, derivations, strict=True)]
+
+        def commas(sentences: Sequence[int], states: Sequence[State]) -> list[float]:
+            return [derivations[s].commas.get(at, -torch.inf) for s in sentences for at in range(len(parses[s]))]
+
+        return ActionScores(derived, [derivation.swaps for derivation in derivations], commas)

@@ -8,14 +8,16 @@ from spacy.vocab import Vocab
 
 from ..nn.pickling import refusing
 from ..nn.pipe import TorchPipe
-from ..results.refinements import STORE
+from ..results.refinements import STORE, Record
 from ..results.storage import Locator, text_of
 from ..text.edits import Edit, replaced
 from .base import ReorderNetwork
-from .decoding import Revision, revise
+from .decoding import revise
 from .heads.merging import write_heads
 from .modes import MODES
+from .revision import Revision
 from .rules.policies import Careful, Rewrite
+from .terms import Terms
 
 __getattr__ = refusing("Reorderer")
 
@@ -37,22 +39,37 @@ class ReorderPipe(TorchPipe[ReorderNetwork]):
         super().__init__(vocab, model, name, **shared)
         self.mode = mode
         self.set_heads = set_heads
-        self.terms = terms
+        self.terms = Terms(terms)
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Revision]]:
-        careful = Careful(self.min_score, moves=self.mode == "careful")
-        mode = Rewrite(*self.network.rewrite_biases) if self.mode == "rewrite" else careful
-        return revise(self.network, [text_of(doc) for doc in docs], mode)
+        network, moves = self.network, self.mode in ("careful", "rewrite")
+        is_careful = self.mode in ("careful", "commas")
+        policy = Careful(self.min_score, moves) if is_careful else Rewrite(*network.rewrite_biases, moves)
+        return revise(network, [text_of(doc) for doc in docs], policy, self.terms)
 
     def set_annotations(self, docs: Sequence[Doc], scores: list[list[Revision]]) -> None:
         for doc, revisions in zip(docs, scores, strict=True):
             if self.set_heads:
                 write_heads(doc, [revision.parse for revision in revisions])
             edits = [edit for revision in revisions for edit in revision.edits]
-            STORE.write(doc, _records(Locator(doc), edits) if edits else {})
+            hints = [hint for revision in revisions for hint in revision.hints]
+            STORE.write(doc, _records(Locator(doc), edits, hints) if edits or hints else {})
 
 
-def _records(locator: Locator, edits: list[Edit]) -> dict[int, list[Any]]:
+def _records(locator: Locator, edits: list[Edit], hints: list[Edit]) -> dict[int, list[Any]]:
+    records: dict[int, list[Any]] = {}
+    for group, is_hint in [(edits, False), *(([hint], True) for hint in hints)]:
+        for start, end, members in _clusters(locator, group):
+            main = max(members, key=lambda edit: edit.kind == "reorder")
+            replacement = replaced(locator.text, members, start, end)
+            record = Record(
+                locator.text[start:end], replacement, main.kind, main.score, main.reason, main.rule, is_hint
+            )
+            records.setdefault(start, []).append(tuple(record))
+    return records
+
+
+def _clusters(locator: Locator, edits: list[Edit]) -> list[tuple[int, int, list[Edit]]]:
     """The edits widened to whole host tokens; those that then overlap become one."""
     clusters: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
@@ -62,9 +79,4 @@ def _records(locator: Locator, edits: list[Edit]) -> dict[int, list[Any]]:
             start, _, earlier = clusters.pop()
             members = earlier + members
         clusters.append((start, span.end_char, members))
-    records = {}
-    for start, end, members in clusters:
-        main = max(members, key=lambda edit: edit.kind == "reorder")
-        replacement = replaced(locator.text, members, start, end)
-        records[start] = [(locator.text[start:end], replacement, main.kind, main.score, main.reason)]
-    return records
+    return clusters

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -26,13 +26,14 @@ class Draft:
     starts: list[int]
     ends: list[int]  # past a pinned comma, but not a free one
     commas: list[Comma]
+    term_cuts: frozenset[int]  # the offsets at which words meet inside a user's term
 
     def __len__(self) -> int:
         return len(self.words)
 
     @classmethod
-    def of(cls, sentence: Sentence) -> "Draft":
-        draft = cls(sentence, [], [], [], [])
+    def of(cls, sentence: Sentence, term_cuts: Iterable[int] = ()) -> "Draft":
+        draft = cls(sentence, [], [], [], [], frozenset(term_cuts))
         for at, (word, start, end) in enumerate(zip(sentence.words, sentence.starts, sentence.ends, strict=True)):
             if word.text != "、" or not draft.words:
                 draft.words.append(word)
@@ -50,13 +51,23 @@ class Draft:
         return Counter(bisect_left(ends, min(end, ends[-1])) for end in self.ends)
 
     def is_protected(self, offset: int) -> bool:
+        """Whether no edit may cut the text at this offset."""
+        return offset in self.term_cuts or self.is_enclosed(offset)
+
+    def is_enclosed(self, offset: int) -> bool:
         """Whether a cut at this offset would fall inside a quotation, a URL, code or a number."""
         return is_inside(self.sentence.protected, offset)
+
+    def gap_after(self, at: int) -> str:
+        """What stands between this word, with its comma, and the next: spaces, a note marker, an emoji."""
+        return self.sentence.source[self.ends[at] + (self.commas[at] is Comma.FREE) : self.starts[at + 1]]
 
     def _is_free(self, at: int) -> bool:
         sentence = self.sentence
         start, end = sentence.starts[at], sentence.ends[at]
         if at + 1 == len(sentence) or sentence.source[start:end] not in COMMAS or self.is_protected(start):
+            return False
+        if end in self.term_cuts:
             return False
         if sentence.ends[at - 1] != start or sentence.starts[at + 1] != end:
             return False

@@ -9,12 +9,11 @@ from torch import Tensor, nn
 from ..nn.encoder import Encoder
 from ..nn.layers import Gelu, buckets, projection, take
 from ..nn.recurrent import PackedBiLSTM
-from .base import Pair, ReorderNetwork
+from .base import Pair, ReorderNetwork, SiblingPair
 from .parser import BunsetsuBatch
 from .search import subtree_starts
 
 _SIZES = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
-_FURTHEST_SIBLING = 8  # keeps the number of pairs linear
 
 
 class ActionNetwork(ReorderNetwork):
@@ -32,23 +31,16 @@ class ActionNetwork(ReorderNetwork):
         self.for_commas = _TreeReader(width, hidden)
         self.comma = nn.Linear(hidden, 1)
 
-    def swaps(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int, int]], Tensor]:
-        pairs, flat = [], []
-        for sentence, (first, heads) in enumerate(zip(accumulate(batch.counts, initial=0), trees, strict=False)):
-            dependents: dict[int, list[int]] = {}
-            for later, head in enumerate(heads[:-1]):
-                siblings = dependents.setdefault(head, [])
-                for earlier in siblings[-_FURTHEST_SIBLING:]:
-                    pairs.append((sentence, earlier, later))
-                    flat.append((first + earlier, first + later))
-                siblings.append(later)
+    def swaps(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]], pairs: Sequence[SiblingPair]) -> Tensor:
+        firsts = list(accumulate(batch.counts, initial=0))
+        flat = [(firsts[sentence] + earlier, firsts[sentence] + later) for sentence, earlier, later in pairs]
         vectors, lengths = self.for_order(batch, trees, [range(count) for count in batch.counts])
         left, right = batch.sizes.new_tensor(flat).view(-1, 2).unbind(1)
         left_sum, left_product = take(self.earlier(vectors), left).chunk(2, 1)
         right_sum, right_product = take(self.later(vectors), right).chunk(2, 1)
         difference = lengths[right] - lengths[left]
         longer = self.size_difference(len(_SIZES) + difference.sign() * buckets(difference.abs(), _SIZES)) / 4
-        return pairs, self.swap(left_sum + right_sum + left_product * right_product + longer)
+        return self.swap(left_sum + right_sum + left_product * right_product + longer)
 
     def commas(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]], orders: Sequence[Sequence[int]]) -> Tensor:
         return self.comma(self.dropout(self.for_commas(batch, trees, orders)[0]))[:, 0]

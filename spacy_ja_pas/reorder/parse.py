@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from math import exp
+
+import numpy
 
 from ..text.words import Word
 from .draft import Comma, Draft
@@ -18,21 +20,24 @@ class Parse:
     draft: Draft
     bounds: list[tuple[int, int]]  # its words
     heads: list[int]
-    head_chances: list[float]
+    arcs: numpy.ndarray  # [dependent, head]: log-probabilities
     traits: list[list[float]]  # the probability of each Trait
+    openings: numpy.ndarray  # for each word, the probability that it starts a bunsetsu
+    head_chances: list[float] = field(init=False)
     starts: list[int] = field(init=False)  # the first bunsetsu of its subtree
 
     def __post_init__(self) -> None:
+        self.head_chances = [*(self.chance_of(*arc) for arc in enumerate(self.heads[:-1])), 1.0]
         self.starts = subtree_starts(self.heads)
 
     def __len__(self) -> int:
         return len(self.heads)
 
+    def chance_of(self, dependent: int, head: int) -> float:
+        return exp(self.arcs.item(dependent, head))
+
     def words(self, at: int) -> list[Word]:
         return self.draft.words[slice(*self.bounds[at])]
-
-    def subtree_words(self, at: int) -> list[Word]:
-        return self.draft.words[self.bounds[self.starts[at]][0] : self.bounds[at][1]]
 
     def last_word(self, at: int) -> Word:
         return self.draft.words[self.bounds[at][1] - 1]
@@ -50,6 +55,9 @@ class Parse:
     def end_with_comma(self, at: int) -> int:
         return self.end(at) + (self.comma(at) is Comma.FREE)
 
+    def gap_after(self, at: int) -> str:
+        return self.draft.gap_after(self.bounds[at][1] - 1)
+
     def text(self, at: int) -> str:
         return self.draft.sentence.source[self.start(at) : self.end(at)]
 
@@ -65,10 +73,12 @@ def parse_drafts(
     bounds = [list(_bunsetsu(draft, list(islice(is_start, len(draft))))) for draft in drafts]
     batch = network.parse(words, [[end - start for start, end in sentence] for sentence in bounds])
     traits = iter(batch.traits.sigmoid().tolist())
+    openings, ends = boundaries.sigmoid().cpu().numpy(), accumulate(map(len, drafts))
     parses = []
-    for draft, own, heads, arcs in zip(drafts, bounds, batch.trees(), batch.arcs.cpu().numpy(), strict=True):
-        chances = [*(exp(arcs[dependent, head]) for dependent, head in enumerate(heads[:-1])), 1.0]
-        parses.append(Parse(draft, own, heads, chances, list(islice(traits, len(own)))))
+    for draft, end, own, heads, arcs in zip(drafts, ends, bounds, batch.trees(), batch.arcs.cpu().numpy(), strict=True):
+        # A copy, or every parse would keep its batch's padded table.
+        table, own_openings = arcs[: len(own), : len(own)].copy(), openings[end - len(draft) : end]
+        parses.append(Parse(draft, own, heads, table, list(islice(traits, len(own))), own_openings))
     return batch, parses
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
@@ -34,6 +35,13 @@ class BunsetsuBatch:
     def trees(self) -> list[list[int]]:
         scores = self.arcs.detach().cpu().numpy()
         return [best_tree(table[:count, :count]) for table, count in zip(scores, self.counts, strict=True)]
+
+    def select(self, sentences: Sequence[int]) -> "BunsetsuBatch":
+        """A batch of these sentences, which may repeat."""
+        firsts = list(accumulate(self.counts, initial=0))
+        rows = self.sizes.new_tensor([row for at in sentences for row in range(firsts[at], firsts[at + 1])])
+        sizes, vectors, traits = (take(values, rows) for values in (self.sizes, self.vectors, self.traits))
+        return BunsetsuBatch([self.counts[at] for at in sentences], sizes, vectors, traits, self.arcs[list(sentences)])
 
 
 class Parser(nn.Module):

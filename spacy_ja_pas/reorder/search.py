@@ -1,43 +1,87 @@
-"""Find the best-scoring actions.
+"""One beam search over the transition system's states, which chooses Reduce and Swap together."""
 
-A Reduce scores the same whatever the order, so the best set of them, the tree, is found exactly.
-A beam then searches the Shifts and Swaps that build that tree.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy
-from numpy.lib.stride_tricks import as_strided
 
-from .transitions import Action, State
+from .chart import Chart
+from .transitions import Action, State, Tree
 
 _BEAM = 8
+_LEAST_ARC = -4.0  # a log-probability, below which only the best tree's arcs are tried
+_WIDEST_MARGIN = 2.0  # how far behind the best a state may fall
+_CLOSE = 0.3  # a finished state this near the best is still worth its commas' scores
 
-Swaps = Mapping[tuple[int, int], float]  # for siblings, earlier first: the score of changing their places
+Swaps = Mapping[tuple[int, int], float]  # for two roots, earlier first: the score of their trees' changing places
 
 
-def best_tree(scores: numpy.ndarray) -> list[int]:
+class Hypothesis(NamedTuple):
+    score: float  # of the actions so far
+    state: State
+
+
+def best_derivations(
+    arcs: numpy.ndarray, tree: Sequence[int], swaps: Swaps, may_swap: Callable[[Tree, Tree], bool]
+) -> list[Hypothesis]:
+    """The best final states, best first and still without commas. `tree` is `best_tree(arcs)`."""
+    size = len(tree)
+    if max(swaps.values(), default=0) <= 0:
+        return [Hypothesis(0.0, State.unmoved(tree))]
+    plausible = numpy.where(arcs > _LEAST_ARC, arcs, -numpy.inf)
+    plausible[range(size - 1), tree[:-1]] = arcs[range(size - 1), tree[:-1]]
+    chart, scores = Chart(plausible), plausible.tolist()
+    beam = [Hypothesis(0.0, State(size))]
+    for front in range(1, size):
+        # States with the same roots on the stack have the same future, so only the best of them is kept.
+        placed: dict[tuple[int, ...], Hypothesis] = {}
+        for reduced in (option for hypothesis in beam for option in _reductions(hypothesis, scores)):
+            for option in _placements(reduced, swaps, may_swap):
+                roots = tuple([subtree[-1] for subtree in option.state.stack])
+                if roots not in placed or option.score > placed[roots].score:
+                    placed[roots] = option
+        prospects = [(option.score + chart.ahead(roots).item(front), option) for roots, option in placed.items()]
+        beam = _best(prospects, _WIDEST_MARGIN)
+    finished = (option for hypothesis in beam for option in _reductions(hypothesis, scores) if option.state.is_final)
+    return _best([(option.score, option) for option in finished], _CLOSE)
+
+
+def _best(ranked: list[tuple[float, Hypothesis]], margin: float) -> list[Hypothesis]:
+    ranked.sort(key=lambda item: -item[0])
+    return [hypothesis for rank, hypothesis in ranked[:_BEAM] if rank >= ranked[0][0] - margin]
+
+
+def _reductions(hypothesis: Hypothesis, arcs: list[list[float]]) -> Iterator[Hypothesis]:
+    """After none, one or more Reduces."""
+    score, state = hypothesis
+    front = state.front[-1]
+    while score > -numpy.inf:
+        yield Hypothesis(score, state)
+        if not state.stack or arcs[state.stack[-1][-1]][front] == -numpy.inf:
+            return
+        known, state = len(state.arcs), state.apply(Action.REDUCE)
+        score += sum(arcs[dependent][front] for dependent, _ in state.arcs[known:])
+
+
+def _placements(hypothesis: Hypothesis, swaps: Swaps, may_swap: Callable[[Tree, Tree], bool]) -> Iterator[Hypothesis]:
+    """The front swapped past none, one or more trees, then everything shifted back."""
+    score, state = hypothesis
+    while True:
+        shifted = state.apply(Action.SHIFT)
+        while shifted.reordering:
+            shifted = shifted.apply(Action.SHIFT)
+        yield Hypothesis(score, shifted)
+        if not state.stack or (pair := (state.stack[-1][-1], state.front[-1])) not in swaps:
+            return
+        if not may_swap(state.stack[-1], state.front):
+            return
+        score, state = score + swaps[pair], state.apply(Action.SWAP)
+
+
+def best_tree(arcs: numpy.ndarray) -> list[int]:
     """The best head-final projective tree for [dependent, head] scores that rule out leftward heads."""
-    size = len(scores)
-    heads = [*scores[:-1].argmax(1).tolist(), -1]
-    if is_projective(heads):
-        return heads
-    # from_start[i, w] and to_end[j, w] score the best subtree of w + 1 bunsetsu that starts at i, or ends at j.
-    from_start, to_end = numpy.zeros((2, size, size), scores.dtype)
-    split = numpy.zeros((size, size), int)
-    row, column = scores.strides
-    for width in range(1, size):
-        arcs = as_strided(scores[:, width:], (size - width, width), (row + column, row))
-        totals = from_start[:-width, :width] + arcs + to_end[width:, width - 1 :: -1]
-        split[:-width, width] = totals.argmax(1)
-        from_start[:-width, width] = to_end[width:, width] = totals.max(1)
-    spans = [(0, size - 1)]
-    for start, end in spans:
-        if start < end:
-            dependent = start + int(split[start, end - start])
-            heads[dependent] = end
-            spans += [(start, dependent), (dependent + 1, end)]
-    return heads
+    heads = [*arcs[:-1].argmax(1).tolist(), -1]
+    return heads if is_projective(heads) else Chart(arcs).best_tree()
 
 
 def is_projective(heads: Sequence[int]) -> bool:
@@ -57,33 +101,3 @@ def subtree_starts(heads: Sequence[int]) -> list[int]:
     for dependent, head in enumerate(heads[:-1]):
         starts[head] = min(starts[head], starts[dependent])
     return starts
-
-
-def best_order(heads: Sequence[int], swaps: Swaps) -> Sequence[int]:
-    """Only the pairs in `swaps` can change places."""
-    if max(swaps.values(), default=0) <= 0:
-        return range(len(heads))
-    beam = [(0.0, State(len(heads)))]
-    while True:
-        # Orders that differ only inside finished subtrees have the same future; the best of them is kept.
-        reduced: dict[tuple[int, ...], tuple[float, State]] = {}
-        for score, state in beam:
-            while state.stack and heads[state.stack[-1][-1]] == state.front[-1]:
-                state = state.apply(Action.REDUCE)
-            if state.is_final:
-                return state.order
-            reduced.setdefault(tuple(tree[-1] for tree in state.stack), (score, state))
-        placed = (option for score, state in reduced.values() for option in _placements(score, state, swaps))
-        beam = sorted(placed, key=lambda option: -option[0])[:_BEAM]
-
-
-def _placements(score: float, state: State, swaps: Swaps) -> Iterator[tuple[float, State]]:
-    """The front swapped past none, one or more of its siblings, then everything shifted back."""
-    while True:
-        shifted = state.apply(Action.SHIFT)
-        while shifted.reordering:
-            shifted = shifted.apply(Action.SHIFT)
-        yield score, shifted
-        if not state.stack or (pair := (state.stack[-1][-1], state.front[-1])) not in swaps:
-            return
-        score, state = score + swaps[pair], state.apply(Action.SWAP)

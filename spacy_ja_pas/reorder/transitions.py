@@ -27,6 +27,11 @@ class State(NamedTuple):
     arcs: tuple[tuple[int, int], ...] = ()  # dependent, head
     commas: frozenset[int] = frozenset()
 
+    @classmethod
+    def unmoved(cls, heads: Sequence[int]) -> "State":
+        """Where Shift and Reduce alone end, given this tree."""
+        return cls(len(heads), queued=tuple(range(len(heads))), arcs=tuple(enumerate(heads[:-1])))
+
     @property
     def front(self) -> Tree:
         return self.reordering[-1] if self.reordering else self.queued
@@ -39,6 +44,11 @@ class State(NamedTuple):
     def order(self) -> Tree:
         """The output, once the state is final."""
         return self.queued
+
+    @property
+    def heads(self) -> list[int]:
+        """The tree, once the state is final."""
+        return [*(head for _, head in sorted(self.arcs)), -1]
 
     def legal(self) -> list[Action]:
         actions = []

@@ -1,15 +1,27 @@
-"""`Doc._.refinements` and `Doc._.refined_text`, built from the records that the component stores."""
+"""`Doc._.refinements`, `Doc._.hints` and `Doc._.refined_text`, built from the records that the component stores."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..text.edits import EditKind, replaced
 from .storage import Locator, Store, text_of
 
-# A record is the span's text, then the other fields of a Refinement.
 STORE = Store("ja_reorder_comma")
+
+
+class Record(NamedTuple):
+    """Stored as a plain tuple. Those of 0.2.0 end with the reason."""
+
+    text: str
+    replacement: str
+    kind: EditKind
+    score: float
+    reason: str
+    rule: str = ""
+    is_hint: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +31,7 @@ class Refinement:
     kind: EditKind
     score: float
     reason: str
+    rule: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -29,20 +42,32 @@ class Refinement:
             "kind": self.kind,
             "score": self.score,
             "reason": self.reason,
+            "rule": self.rule,
         }
 
 
 def refinements_of(doc: Doc) -> tuple[Refinement, ...]:
     """In text order; they never overlap."""
     found: list[Refinement] = []
+    for refinement in _stored(doc, hints=False):
+        if not found or found[-1].span.end <= refinement.span.start:
+            found.append(refinement)
+    return tuple(found)
+
+
+def hints_of(doc: Doc) -> tuple[Refinement, ...]:
+    """In text order. Each is a change to `doc.text` on its own, so it may overlap another, or a refinement."""
+    return tuple(_stored(doc, hints=True))
+
+
+def _stored(doc: Doc, *, hints: bool) -> Iterator[Refinement]:
     locator = Locator(doc)
-    for start, (text, replacement, kind, score, reason) in STORE.read(doc):
-        span = locator.find(start, text)
-        if span and (not found or found[-1].span.end <= span.start):
+    for start, fields in STORE.read(doc):
+        text, replacement, kind, score, reason, rule, is_hint = Record(*fields)
+        if is_hint == hints and (span := locator.find(start, text)):
             # Merging tokens afterwards can widen the span.
             before, after = locator.text[span.start_char : start], locator.text[start + len(text) : span.end_char]
-            found.append(Refinement(span, before + replacement + after, kind, score, reason))
-    return tuple(found)
+            yield Refinement(span, before + replacement + after, kind, score, reason, rule)
 
 
 def refined_text_of(doc: Doc) -> str:
@@ -50,4 +75,5 @@ def refined_text_of(doc: Doc) -> str:
 
 
 Doc.set_extension("refinements", getter=refinements_of, force=True)
+Doc.set_extension("hints", getter=hints_of, force=True)
 Doc.set_extension("refined_text", getter=refined_text_of, force=True)

@@ -13,6 +13,7 @@ class Edit(NamedTuple):
     kind: EditKind
     score: float
     reason: str
+    rule: str = ""
 
 
 def replaced(source: AnyStr, edits: Iterable[Sequence[Any]], start: int = 0, end: int | None = None) -> AnyStr:

@@ -1,13 +1,17 @@
 """What no mode may do, whatever the network says."""
 
 import re
+from functools import cached_property
+from itertools import accumulate
 
-from ...text.protected import BRACKET, CLOSERS, URL
+from ...text.protected import BRACKET, CLOSERS
 from ..draft import Comma
 from ..parse import Parse
+from ..transitions import Tree
+from .spacing import is_plain_join
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
-_LINE_END = re.compile("[\n\r\v\f\x85\u2028\u2029]")
+_LAYOUT = re.compile(r"[^\S ]|[\x00-\x1f]")
 _DIVIDERS = {"。", "!", "?", ":", ";", "…", "‥", "→", "―", "—", "|"}
 
 
@@ -17,38 +21,64 @@ def is_editable(parse: Parse) -> bool:
     if len(parse) < 2 or not any(_KANA.search(word.text) for word in reversed(draft.words)):
         return False
     return all(
-        draft.is_protected(start) or draft.is_protected(start + 1)
+        draft.is_enclosed(start) or draft.is_enclosed(start + 1)
         for word, start in zip(draft.words, draft.starts, strict=True)
         if word.is_symbol and (BRACKET.search(word.text) or word.text in '"`')
     )
 
 
-def can_swap(parse: Parse, earlier: int, later: int) -> bool:
-    """No protected text is cut or entered, and no whitespace or URL changes its place."""
-    draft, source = parse.draft, parse.draft.sentence.source
-    start, end = parse.start(parse.starts[earlier]), parse.end_with_comma(later)
-    cuts = (start, parse.end(earlier), parse.start(parse.starts[later]), end)
-    if any(map(draft.is_protected, cuts)):
-        return False
-    text = source[start:end]
-    if not text.isprintable() and any(character <= " " or character.isspace() for character in text):
-        return False
-    # What opens or closes a wrapped line is also what shows that the line is wrapped.
-    opens_wrapped_line = parse.starts[earlier] and _LINE_END.search(source, parse.end(parse.starts[earlier] - 1), start)
-    if " " in text or opens_wrapped_line or _LINE_END.search(source, end, parse.start(later + 1)):
-        return False
-    words = range(parse.bounds[parse.starts[earlier]][0], parse.bounds[later][1])
-    if any(draft.words[at].text in _DIVIDERS and not draft.is_protected(draft.starts[at]) for at in words):
-        return False
-    return not URL.search("".join(draft.words[at].text for at in words))
-
-
 def can_take_comma(parse: Parse, at: int) -> bool:
     """Whether the place after this bunsetsu is free to have a comma or not."""
-    if at == len(parse) - 1 or parse.comma(at) is Comma.PINNED or parse.draft.is_protected(parse.end(at)):
+    if at == len(parse) - 1 or parse.comma(at) is Comma.PINNED or not _is_open(parse, at):
         return False
     last = parse.last_word(at)
-    if parse.comma(at) is Comma.FREE:
+    return parse.comma(at) is Comma.FREE or ((not last.is_symbol or last.text in CLOSERS) and not last.text.isascii())
+
+
+class Walls:
+    """Where a sentence's phrases cannot be parted, and what none may pass: line ends, note markers, colons."""
+
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+
+    def allow_swap(self, earlier: Tree, later: Tree) -> bool:
+        first, last = min(earlier), later[-1]
+        cuts = (first, earlier[-1] + 1, min(later), last + 1)
+        return self._walls_before[first] == self._walls_before[last + 1] and all(self._can_part[at] for at in cuts)
+
+    @cached_property
+    def _can_part(self) -> list[bool]:
+        """Before each bunsetsu."""
+        parse = self.parse
+        # A sentence that opens with a particle or a suffix leans on something that is no word: @tanaka さんに.
+        opens = parse.words(0)[0].pos not in ("助詞", "接尾辞") and not parse.draft.is_protected(parse.start(0))
+        return [opens, *(_is_open(parse, at) and not _would_run_on(parse, at) for at in range(len(parse) - 1))]
+
+    @cached_property
+    def _walls_before(self) -> list[int]:
+        return list(accumulate((_is_wall(self.parse, at) for at in range(len(self.parse) - 1)), initial=0))
+
+
+def _is_open(parse: Parse, at: int) -> bool:
+    is_protected = parse.draft.is_protected
+    return not is_protected(parse.end(at)) and not is_protected(parse.start(at + 1)) and is_plain_join(parse, at)
+
+
+def _would_run_on(parse: Parse, at: int) -> bool:
+    """A Latin word, a number or a URL would take in whatever came to follow it."""
+    last = parse.last_word(at)
+    if parse.comma(at) is Comma.PINNED:
+        return False
+    return last.text not in CLOSERS and (last.text.isascii() or parse.draft.is_enclosed(parse.end(at) - 1))
+
+
+def _is_wall(parse: Parse, at: int) -> bool:
+    draft = parse.draft
+    if _LAYOUT.search(draft.sentence.source, parse.start(at), parse.start(at + 1)):
         return True
-    touches_next = parse.end(at) == parse.start(at + 1)
-    return touches_next and (not last.is_symbol or last.text in CLOSERS) and not last.text.isascii()
+    words = range(*parse.bounds[at])
+    if any(draft.gap_after(word) not in ("", " ") for word in words):
+        return True
+    if not is_plain_join(parse, at) and not draft.is_protected(parse.end(at)):
+        return True
+    return any(draft.words[word].text in _DIVIDERS and not draft.is_protected(draft.starts[word]) for word in words)

@@ -1,62 +1,54 @@
-"""Turn a finished derivation into edits of the source text, each with its reason."""
+"""Turn a finished derivation into edits of the source text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
-from ...text.edits import Edit
+from ...text.edits import Edit, EditKind
 from ..draft import Comma
 from ..parse import Parse
 from ..transitions import State
-from .policies import Scores
+from .findings import Finding
+from .spacing import space_between
 
-_LONGEST_QUOTE = 14
+Findings = Mapping[int, Finding]  # by the bunsetsu that moves, or whose comma changes
 
 
-def edits_of(parse: Parse, state: State, moved: Scores, punctuated: Scores, comma: str) -> Iterator[Edit]:
+def edits_of(parse: Parse, state: State, moved: Findings, punctuated: Findings, comma: str) -> Iterator[Edit]:
     """One edit for each stretch that was reordered, and one for each other comma."""
-    order = state.order
+    order, source = state.order, parse.draft.sentence.source
+    spaces = [space_between(parse, at, following, has_comma=at in state.commas) for at, following in pairwise(order)]
 
     def written(at: int) -> str:
-        if at in punctuated:
-            return parse.text(at) + comma * (at in state.commas)
-        return parse.draft.sentence.source[parse.start(at) : parse.end_with_comma(at)]
+        if at in state.commas and parse.comma(at) is Comma.FREE:
+            return source[parse.start(at) : parse.end_with_comma(at)]
+        return parse.text(at) + comma * (at in state.commas)
 
-    first = furthest = 0
-    for last, at in enumerate(order):
-        furthest = max(furthest, at)
-        if furthest > last:
-            continue
+    for first, last in _stretches(parse, state, spaces):
         stretch = order[first : last + 1]
-        place = parse.start(first), parse.end_with_comma(last), "".join(map(written, stretch))
-        if len(stretch) > 1 and place[2] != parse.draft.sentence.source[place[0] : place[1]]:
-            score = max(moved.get(bunsetsu, 0) for bunsetsu in stretch)
-            yield Edit(*place, "reorder", round(score, 3), _reason_to_move(parse, order, stretch, moved))
-        elif len(stretch) == 1 and at in punctuated:
-            yield Edit(*place, "comma", round(punctuated[at], 3), _reason_to_punctuate(parse, at))
-        first = last + 1
+        kind: EditKind = "reorder" if any(at in moved for at in stretch) else "comma"
+        findings = moved if kind == "reorder" else punctuated
+        if found := [findings[at] for at in stretch if at in findings]:
+            start, end = parse.start(first), parse.end_with_comma(last)
+            text = "".join(written(order[place]) + spaces[place] for place in range(first, last)) + written(order[last])
+            # A space that is new at an edge goes with the edit that called for it.
+            if first and spaces[first - 1] != parse.gap_after(first - 1) and order[first] != first:
+                text = spaces[first - 1] + text
+            if last < len(spaces) and spaces[last] != parse.gap_after(last) and order[last + 1] == last + 1:
+                text += spaces[last]
+            if text != source[start:end]:
+                rule, score, reason = max(found, key=lambda finding: finding.score)
+                yield Edit(start, end, text, kind, round(score, 3), reason, rule)
 
 
-def _reason_to_move(parse: Parse, order: Sequence[int], stretch: Sequence[int], moved: Scores) -> str:
-    at = max((bunsetsu for bunsetsu in stretch if bunsetsu in moved), key=lambda b: order.index(b) - b)
-    head = parse.heads[at]
-    distance = parse.start(head) - parse.end_with_comma(at)
-    own, far = _quote(parse, at), _quote(parse, head)
-    return f"{own}が係り先の{far}から{distance}字離れています。近くに置くと読みやすくなります。"
-
-
-def _reason_to_punctuate(parse: Parse, at: int) -> str:
-    own, head = _quote(parse, at), _quote(parse, parse.heads[at])
-    is_adjacent = parse.heads[at] == at + 1
-    if parse.comma(at) is Comma.FREE:
-        return (
-            f"{own}は直後の{head}に係るので、読点は要りません。"
-            if is_adjacent
-            else f"{own}の後は読点がなくても読めます。"
-        )
-    if is_adjacent:
-        return f"{own}の後に読点を打つと、切れ目が分かります。"
-    return f"{own}は離れた{head}に係ります。読点を打つと切れ目が分かります。"
-
-
-def _quote(parse: Parse, at: int) -> str:
-    text = "".join(word.text for word in parse.words(at)).rstrip("。!?")
-    return f"「{text}」" if len(text) <= _LONGEST_QUOTE else f"「…{text[-_LONGEST_QUOTE:]}」"
+def _stretches(parse: Parse, state: State, spaces: list[str]) -> Iterator[tuple[int, int]]:
+    """The shortest runs that hold the same bunsetsu in the output as in the input, each as its first and last."""
+    first = furthest = 0
+    for last, at in enumerate(state.order[:-1]):
+        furthest = max(furthest, at)
+        # A Span can neither start nor end with a space, so an edit that drops one holds both its neighbours.
+        drops_space = parse.gap_after(last) and not spaces[last]
+        is_in_quotation = first < last and parse.draft.is_protected(parse.end(last))
+        if furthest == last and not drops_space and not is_in_quotation:
+            yield first, last
+            first = last + 1
+    yield first, len(parse) - 1

@@ -1,22 +1,25 @@
-"""How each mode turns the network's scores into an order and commas."""
+"""How each mode turns the network's scores into the Swaps that the search may take, and into commas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from math import exp, log
+from typing import NamedTuple
 
 from ..base import Pair, SwapChances
-from ..draft import Comma
 from ..parse import Parse
-from ..search import Swaps, best_order
-from .constraints import can_swap, can_take_comma
-from .meaning import comma_is_idle, comma_may_split_a_noun, is_stranded, keeps_meaning, needs_comma
+from ..search import Swaps
+from .commas import comma_findings, usual_comma
+from .constraints import Walls, can_take_comma
+from .findings import Finding, log_odds
+from .hints import likely_moves, usual_order
+from .moves import Move, sure_moves
 
-Scores = dict[int, float]  # for each bunsetsu that a mode changes, how sure it is
+# Against a Reduce's log-probability. Chosen on dev: with more, the search misparses a sentence in order to reorder it.
+SWAP_WEIGHT = 0.2
 
 
-def probability(logit: float) -> float:
-    return 1 / (1 + exp(min(-logit, 50)))
+class Licence(NamedTuple):
+    swaps: Swaps
+    explain: Callable[[Parse, tuple[int, int]], Finding]  # two siblings' having changed places
 
 
 @dataclass(frozen=True)
@@ -25,90 +28,50 @@ class Rewrite:
 
     swap_bias: float
     comma_bias: float
+    moves: bool
     reads_commas = False
-    moves = True
 
-    def order(self, parse: Parse, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
+    def licence(self, walls: Walls, swaps: SwapChances) -> Licence:
         scores = {
-            pair: _log_odds(chances[Pair.SWAPPED] + chances[Pair.SWAPPED_MISPARSED]) + self.swap_bias
+            pair: SWAP_WEIGHT * (log_odds(chances[Pair.SWAPPED] + chances[Pair.SWAPPED_MISPARSED]) + self.swap_bias)
             for pair, chances in swaps.items()
         }
-        if max(scores.values(), default=0) <= 0:
-            return range(len(parse)), {}
-        order = best_order(parse.heads, {pair: score for pair, score in scores.items() if can_swap(parse, *pair)})
-        return order, _moved(order, {pair: chances[Pair.SWAPPED] for pair, chances in swaps.items()})
+        return Licence(scores, lambda parse, pair: usual_order(parse, *pair, swaps[pair][Pair.SWAPPED]))
 
-    def commas(self, parse: Parse, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
-        changed = {}
-        for at, logit in enumerate(logits):
-            has_comma = bool(parse.comma(at))
-            if (logit + self.comma_bias > 0) != has_comma and can_take_comma(parse, at):
-                changed[at] = probability(-logit if has_comma else logit)
-        return changed
+    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Finding]:
+        return {
+            at: usual_comma(parse, at, logit)
+            for at, logit in enumerate(logits)
+            if (logit + self.comma_bias > 0) != bool(parse.comma(at)) and can_take_comma(parse, at)
+        }
+
+    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Finding]]:
+        return []
 
 
 @dataclass(frozen=True)
 class Careful:
-    """Only changes that are safe and score at least `min_score`."""
+    """Only what a named rule finds, with a score of at least `min_score`."""
 
     min_score: float
     moves: bool
-    # Real text lacks a comma far less often than the training mix, in which half have none.
-    missing_comma_bias: float = -0.7
-    swap_margin: float = 0.6
-    stranded_bias: float = 3.0
     reads_commas = True
 
-    def order(self, parse: Parse, swaps: SwapChances) -> tuple[Sequence[int], Scores]:
-        scores = {pair: self._improves(parse, *pair, chances) for pair, chances in swaps.items()}
-        if max(scores.values(), default=0) >= self.min_score:
-            allowed = {p: s for p, s in scores.items() if can_swap(parse, *p) and keeps_meaning(parse, *p, s)}
-            order = best_order(parse.heads, {pair: _log_odds(s) - self.swap_margin for pair, s in allowed.items()})
-            moved = _moved(order, allowed)
-            # One sure swap shows that the sentence is out of order; it then gets its best order.
-            if moved and (surest := max(moved.values())) >= self.min_score:
-                return order, dict.fromkeys(moved, surest)
-        return range(len(parse)), {}
+    def licence(self, walls: Walls, swaps: SwapChances) -> Licence:
+        # One move under each head, since each was judged with its siblings where they are.
+        surest = {
+            walls.parse.heads[move.earlier[0]]: (move, finding)
+            for move, finding in sorted(sure_moves(walls, swaps), key=lambda found: found[1].score)
+            if finding.score >= self.min_score
+        }
+        findings = {pair: finding for move, finding in surest.values() for pair in move.pairs}
+        return Licence(dict.fromkeys(findings, 1.0), lambda parse, pair: findings[pair])
 
-    def _improves(self, parse: Parse, earlier: int, later: int, chances: Sequence[float]) -> float:
-        """The chance that swapping the two is right, against the chance that the author's order is."""
-        kept = chances[Pair.KEPT] + chances[Pair.KEPT_MISPARSED]
-        score = chances[Pair.SWAPPED] / (chances[Pair.SWAPPED] + kept + 1e-6)
-        if kept < 0.9 and is_stranded(parse, earlier, later):
-            # Authors do write this, so the network half expects it; it reads badly all the same.
-            # The move is safe if both have this head, whatever the parse of the clause between them.
-            # `keeps_meaning` catches a share of the cases in which the short one has not.
-            is_safe = (1 - 0.6 * (1 - parse.head_chances[earlier])) * parse.head_chances[later]
-            return max(score, is_safe * probability(self.stranded_bias - _log_odds(kept)))
-        return score
+    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Finding]:
+        return {at: finding for at, finding in comma_findings(parse, order, logits) if finding.score >= self.min_score}
 
-    def commas(self, parse: Parse, order: Sequence[int], moved: Scores, logits: Sequence[float]) -> Scores:
-        changed = {}
-        for at, following in pairwise(order):
-            logit, certainty = logits[at], parse.head_chances[at]
-            if parse.comma(at) is Comma.FREE:
-                score = probability(-logit) * certainty
-                wanted = (score >= self.min_score or at in moved) and comma_is_idle(parse, at, following)
-            else:
-                score = probability(logit + self.missing_comma_bias) * certainty
-                sets_off_move = at in moved and (logit > 0 or needs_comma(parse, at, following))
-                is_missing = score >= self.min_score and not comma_may_split_a_noun(parse, at)
-                wanted = (is_missing or sets_off_move) and following != parse.heads[at]
-            if wanted and can_take_comma(parse, at):
-                changed[at] = score
-        return changed
+    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Finding]]:
+        return likely_moves(walls, swaps)
 
 
-def _log_odds(chance: float) -> float:
-    return log((chance + 1e-6) / (1 - chance + 1e-6))
-
-
-def _moved(order: Sequence[int], scores: Swaps) -> Scores:
-    """The siblings that changed places, each with the score of its surest swap."""
-    rank = {bunsetsu: place for place, bunsetsu in enumerate(order)}
-    moved: Scores = {}
-    for (earlier, later), score in scores.items():
-        if rank[earlier] > rank[later]:
-            for at in (earlier, later):
-                moved[at] = max(moved.get(at, 0), score)
-    return moved
+Policy = Careful | Rewrite

@@ -44,8 +44,8 @@ def taught_trees(network: Parser, lessons: Iterable[tuple[str, SoftLabels]]) -> 
     for batch in bounded_batches(sentences, lambda sentence: len(sentence.draft)):
         is_start = [start for sentence in batch for start in sentence.is_start]
         with torch.inference_mode():
-            encoded, parses = parse_drafts(network, [s.draft for s in batch], read_commas=True, given_starts=is_start)
-        yield from _annotated(map(_with_arcs, parses, encoded.arcs.exp().cpu().numpy(), (s.arcs for s in batch)))
+            _, parses = parse_drafts(network, [s.draft for s in batch], read_commas=True, given_starts=is_start)
+        yield from _annotated(map(_with_arcs, parses, (s.arcs for s in batch)))
 
 
 def _sentences_of(text: str, lesson: SoftLabels) -> Iterator[_Taught]:
@@ -59,14 +59,14 @@ def _sentences_of(text: str, lesson: SoftLabels) -> Iterator[_Taught]:
         yield _Taught(draft, [start in opening for start in draft.starts], arcs[own])
 
 
-def _with_arcs(parse: Parse, own: numpy.ndarray, arcs: numpy.ndarray) -> Parse:
-    size = len(parse)
+def _with_arcs(parse: Parse, arcs: numpy.ndarray) -> Parse:
+    size, own = len(parse), numpy.exp(parse.arcs)
     dependent, head = numpy.searchsorted([parse.start(at) for at in range(size)], arcs[:, :2].T, "right") - 1
     taught = numpy.zeros((size, size))
     numpy.add.at(taught, (dependent, head), arcs[:, 2])
-    chances = numpy.triu(_SHARE_OF_TEACHER * taught.clip(max=1) + (1 - _SHARE_OF_TEACHER) * own[:size, :size] + 1e-6, 1)
-    heads = best_tree(numpy.log(chances + 1e-30))
-    return replace(parse, heads=heads, head_chances=[*chances[range(size - 1), heads[:-1]], 1.0])
+    chances = numpy.triu(_SHARE_OF_TEACHER * taught.clip(max=1) + (1 - _SHARE_OF_TEACHER) * own + 1e-6, 1)
+    scores = numpy.log(chances + 1e-30)
+    return replace(parse, heads=best_tree(scores), arcs=scores)
 
 
 def _annotated(parses: Iterable[Parse]) -> Iterator[tuple[str, Annotation]]:

@@ -8,7 +8,7 @@ from spacy.training import Example
 from torch import Tensor
 from torch.nn import functional
 
-from ...reorder.base import Pair, ReorderNetwork
+from ...reorder.base import Pair, ReorderNetwork, sibling_pairs
 from ...reorder.component import ReorderPipe
 from ...reorder.draft import Draft
 from ...reorder.parser import BunsetsuBatch
@@ -77,7 +77,8 @@ def _swap_and_comma_loss(network: ReorderNetwork, batch: BunsetsuBatch, targets:
     _, _, heads, orders, commas, *_ = zip(*targets, strict=True)
     # Swaps are learnt on the network's own trees, so that their scores allow for its parsing errors.
     trees = batch.trees()
-    pairs, swaps = network.swaps(batch, trees)
+    pairs = list(sibling_pairs(trees))
+    swaps = network.swaps(batch, trees, pairs)
     ranks = [{bunsetsu: place for place, bunsetsu in enumerate(order)} for order in orders]
     starts = [(subtree_starts(own), subtree_starts(gold)) for own, gold in zip(trees, heads, strict=True)]
     classes = []

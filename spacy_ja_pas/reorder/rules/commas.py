@@ -1,0 +1,110 @@
+"""The commas that the default mode adds and removes: each needs a measurable defect, and the network's agreement."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ..draft import Comma
+from ..parse import Parse
+from ..parser import Trait
+from .constraints import can_take_comma
+from .findings import Finding, probability, quote
+from .phrases import cut_chance, ends_openly, is_clause, is_predicate, leans_back, particle_of, reading_length
+
+_LONG_RUN = 30  # in reading length
+_SHORTEST_PIECE = 6
+_CROWD = 3  # commas in a row, each after one bunsetsu
+_LEAST_CERTAINTY = 0.8
+# Added to the network's logits, so that the default `min_score` is the threshold that was chosen on dev.
+_ADDING_BIAS = 0.5
+_CROWDED_BIAS = 0.8
+_STRAY_BIAS = -0.8
+_BINDING_PARTICLES = set("が を に で へ は の".split())
+
+
+def comma_findings(parse: Parse, order: Sequence[int], logits: Sequence[float]) -> Iterator[tuple[int, Finding]]:
+    """For the bunsetsu whose comma a rule would add or remove, once they are in this order."""
+    for place, at in enumerate(order[:-1]):
+        # Beyond this, the score is too low for any `min_score` that is of use.
+        is_doubted = logits[at] < 1 if parse.comma(at) else logits[at] > -2
+        if is_doubted and can_take_comma(parse, at):
+            rules = _needless_comma if parse.comma(at) else _missing_comma
+            if finding := rules(parse, order, place, logits[at]):
+                yield at, finding
+
+
+def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
+    at, following = order[place], order[place + 1]
+    joins_nouns = ends_openly(parse, at) and not parse.last_word(at).tag.endswith("副詞可能")
+    if joins_nouns or leans_back(parse, following) or cut_chance(parse, at + 1) < _LEAST_CERTAINTY:
+        return None
+    own, score = quote(parse, at), probability(logit + _ADDING_BIAS)
+    if not place and _is_connective(parse, at):
+        return Finding("opening-comma", score, f"文頭の{own}の後に読点を打つと、本文との切れ目が分かります。")
+    head = parse.heads[at]
+    if head == following or parse.chance_of(at, at + 1) > 1 - _LEAST_CERTAINTY:
+        return None
+    before, after = _run_around(parse, order, place)
+    lengths = [sum(reading_length(parse, other, other) for other in side) for side in (before, after)]
+    if sum(lengths) >= _LONG_RUN and min(lengths) >= _SHORTEST_PIECE:
+        reason = f"読点のないまま{len(before) + len(after)}文節続きます。{own}の後で区切れます。"
+        return Finding("long-run", score, reason)
+    if is_clause(parse, at) and min(lengths) >= _SHORTEST_PIECE:
+        return Finding("clause-comma", score, f"{own}で節が終わります。読点を打つと、次の節との切れ目が分かります。")
+    rival = next((other for other in order[place + 1 : order.index(head)] if is_predicate(parse, other)), None)
+    if rival is not None and rival in after and parse.chance_of(at, rival) < 1 - _LEAST_CERTAINTY:
+        reason = f"{own}は近くの{quote(parse, rival)}ではなく、その先に係ります。読点を打つと読み違えません。"
+        return Finding("missing-comma", score, reason)
+    return None
+
+
+def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
+    at, following = order[place], order[place + 1]
+    if not _binds(parse, at):
+        return None
+    own, crowd = quote(parse, at), _crowd_around(parse, order, place)
+    if crowd >= _CROWD:
+        reason = f"{crowd}文節続けて読点があり、文が細切れです。{own}の後の読点はなくても読めます。"
+        return Finding("extra-comma", probability(_CROWDED_BIAS - logit), reason)
+    # The author's comma in 母は、泣く子を抱いた says that the parse is wrong, unless no other head is left.
+    if following == parse.heads[at] == len(parse) - 1 or (following == parse.heads[at] != at + 1):
+        reason = f"{own}は直後の{quote(parse, following)}に係るので、間の読点は要りません。"
+        return Finding("stray-comma", probability(_STRAY_BIAS - logit), reason)
+    return None
+
+
+def _is_connective(parse: Parse, at: int) -> bool:
+    first = parse.words(at)[0]
+    return first.pos in ("接続詞", "感動詞") or (
+        first.pos == "副詞" and len(parse.words(at)) == 1 and parse.heads[at] > at + 1
+    )
+
+
+def _binds(parse: Parse, at: int) -> bool:
+    """Whether its ending shows its role, so that a comma after it separates no items and no clauses."""
+    last = parse.last_word(at)
+    if parse.traits[at][Trait.FIXED] > 0.3 or last.tag == "助詞-接続助詞":
+        return False
+    is_modifier = last.pos in ("連体詞", "副詞") or (last.form.startswith("連体形") and parse.heads[at] == at + 1)
+    return is_modifier or particle_of(parse, at) in _BINDING_PARTICLES or last.text in ("に", "から")
+
+
+def _run_around(parse: Parse, order: Sequence[int], place: int) -> tuple[Sequence[int], Sequence[int]]:
+    """The bunsetsu back to the last comma, and on to the next."""
+    breaks = [0, *(other + 1 for other, at in enumerate(order[:-1]) if parse.comma(at)), len(order)]
+    start, end = next((start, end) for start, end in pairwise(breaks) if place < end)
+    return order[start : place + 1], order[place + 1 : end]
+
+
+def _crowd_around(parse: Parse, order: Sequence[int], place: int) -> int:
+    first = last = place
+    while first and parse.comma(order[first - 1]):
+        first -= 1
+    while last + 2 < len(order) and parse.comma(order[last + 1]):
+        last += 1
+    return last - first + 1
+
+
+def usual_comma(parse: Parse, at: int, logit: float) -> Finding:
+    if parse.comma(at) is Comma.FREE:
+        return Finding("usual-comma", probability(-logit), f"{quote(parse, at)}の後は読点がなくても読めます。")
+    return Finding("usual-comma", probability(logit), f"{quote(parse, at)}の後は読点を打つことの多い位置です。")
