@@ -1,0 +1,184 @@
+"""Gather a sentence's predicates with their arguments, and settle what the grammar knows better than the network."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..results.relations import COMPOUND_CASES
+from .answers import Answer, Slot, best_answer, last_conjunct, marking_of
+from .base import Tag
+from .buffer import BufferEntry, Node, Topic
+from .grammar.animacy import AUTHOR, READER, person_of
+from .grammar.particles import coordinator_length
+from .grammar.predicates import Predicate
+
+_SUBJECTS = ("ガ", "ガ２")
+_MARKED_RELIABILITY = 0.8
+_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から
+
+
+@dataclass(slots=True)
+class Clause:
+    node: Node
+    own: range  # its node, and those inside its ending
+    predicate: Predicate
+    answers: dict[str, Answer]  # by case
+    is_main: bool
+
+
+def clauses_of(
+    entry: BufferEntry, slots: Mapping[Node, list[Slot]], topic: Topic | None, min_score: float
+) -> list[Clause]:
+    phrases = entry.phrases
+    root = max((at for at, parent in enumerate(phrases.parents) if parent == at), default=len(phrases.heads) - 1)
+    clauses: list[Clause] = []
+    for node in entry.nodes():
+        if clauses and node.at in clauses[-1].own:
+            if node in slots:
+                _take_over(clauses[-1], _answers(node, slots[node], topic, min_score))
+        elif (node in slots or _is_coordinated_noun(node)) and not node.word.is_symbol:
+            predicate = phrases.predicate(node.at)
+            own = range(node.at, node.at + sum(head <= predicate.last for head in phrases.heads[node.at : node.at + 8]))
+            answers = _answers(node, slots.get(node, []), topic, min_score)
+            clauses.append(Clause(node, own, predicate, answers, root in own))
+    for clause, following in zip(clauses[-2::-1], clauses[::-1], strict=False):
+        _share_ending(clause, following if clause.predicate.is_bare else _head_of(clause, clauses))
+    _add_marked_cases(entry, clauses, min_score)
+    for clause in clauses:
+        _settle_person(clause)
+        _settle_homograph(clause)
+        _unquote(clause, clauses)
+    return clauses
+
+
+def topic_of(clauses: list[Clause], far_topic: Topic | None) -> Topic | None:
+    """The subject that the sentence last leaves out, of those that an earlier sentence mentions."""
+    for clause in reversed(clauses):
+        for target, score in (clause.answers[case] for case in _SUBJECTS if case in clause.answers):
+            if isinstance(target, Node) and target.entry is not clause.node.entry and not clause.predicate.is_bare:
+                # Each link of a chain may be the wrong one, but their errors are far from independent.
+                return Topic(
+                    target, (score * far_topic.score) ** 0.5 if far_topic and target == far_topic.node else score
+                )
+    return None
+
+
+def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: float) -> dict[str, Answer]:
+    certainty = node.entry.phrases.chance(node.at, Tag.PREDICATE)
+    chosen: dict[str, tuple[str, Answer]] = {}
+    for slot in slots:
+        answer = best_answer(node, slot, topic)
+        if answer is None or (score := answer.score * certainty) < min_score:
+            continue
+        # One referent fills one case, but people in general can be on both sides of a predicate.
+        key = last_conjunct(answer.target).mention.text if isinstance(answer.target, Node) else slot.relation
+        if (key not in chosen or chosen[key][1].score < score) and not (
+            slot.relation == "カラ" and key in _TIME_ADVERBS
+        ):
+            chosen[key] = slot.relation, Answer(answer.target, score)
+    return dict(chosen.values())
+
+
+def _take_over(clause: Clause, answers: dict[str, Answer]) -> None:
+    """What the network gives to the できる of 読むことができる belongs to 読む."""
+    taken = {answer.target for answer in clause.answers.values()}
+    for case, answer in answers.items():
+        target = answer.target
+        is_outside = isinstance(target, Node) and target.entry is clause.node.entry and target.at < clause.node.at
+        if (is_outside or case == "ガ２") and target not in taken:
+            clause.answers.setdefault("ガ" if case == "ガ２" else case, answer)
+
+
+def _is_coordinated_noun(node: Node) -> bool:
+    phrases = node.entry.phrases
+    return "サ変" in node.word.tag and bool(coordinator_length(phrases.sentence.words, phrases.heads[node.at] + 1))
+
+
+def _head_of(clause: Clause, clauses: list[Clause]) -> Clause | None:
+    parent = clause.node.entry.phrases.parents[clause.own[-1]]
+    return next((other for other in clauses if parent in other.own and other is not clause), None)
+
+
+def _share_ending(clause: Clause, following: Clause | None) -> None:
+    """開示または漏洩してはならない forbids both, and so do 開示し、又は… and 開示したり…."""
+    own, words = clause.predicate, clause.node.entry.phrases.sentence.words
+    if following is None or following.predicate.is_bare or own.tense:
+        return
+    shared, length = following.predicate, coordinator_length(words, own.last + 1)
+    if own.is_bare:
+        length = length or (words[own.last + 1].text in ("・", "、"))
+        is_next = length and own.last + length + 1 == shared.first
+        if not (is_next and "サ変" in clause.node.word.tag and "suru" in shared.effects):
+            return
+        own = own._replace(lemma=own.lemma + "する", norm=own.norm + "する", is_bare=False)
+        clause.answers = {case: a for case, a in following.answers.items() if a.target != clause.node} | clause.answers
+        effects = shared.effects
+    elif length or ("listed" in own.effects and "listed" in shared.effects):
+        effects = shared.effects - {"reru", "causative", "receiving"}
+    else:
+        return
+    clause.predicate = own._replace(
+        negated=own.negated or shared.negated, tense=shared.tense, effects=own.effects | effects
+    )
+    clause.is_main = following.is_main
+
+
+def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: float) -> None:
+    """A compound particle says its case outright, and the corpora have too few of some for the network to learn."""
+    phrases, words = entry.phrases, entry.phrases.sentence.words
+    by_node = {at: clause for clause in clauses if not clause.predicate.is_bare for at in clause.own}
+    for at, head in enumerate(phrases.heads[:-1]):
+        if not any(word.text in ("に", "と", "まで") for word in words[head + 1 : head + 3]) or words[head].is_symbol:
+            continue
+        particle, case = marking_of(node := Node(entry, at))
+        if particle is None or case not in COMPOUND_CASES:
+            continue
+        link = at
+        if case != "マデニ" and phrases.parents[at] == at + 1 and phrases.word(at + 1).text in particle:
+            link = at + 1  # the particle's own verb is a phrase
+        clause, score = by_node.get(phrases.parents[link]), phrases.head_chances[link] * _MARKED_RELIABILITY
+        if clause is None or case in clause.answers or score < min_score:
+            continue
+        others = [other for other, answer in clause.answers.items() if answer.target == node]
+        if case == "マデニ" or not others:
+            clause.answers = {other: a for other, a in clause.answers.items() if other not in others}
+            clause.answers[case] = Answer(node, score)
+
+
+def _settle_person(clause: Clause) -> None:
+    """Where it is left out, the subject of a request is the listener, and that of たい the speaker."""
+    effects, answer = clause.predicate.effects, clause.answers.get("ガ")
+    if "request" in effects and clause.predicate.norm != "願う":
+        person = AUTHOR if "receiving" in effects else None if "causative" in effects else READER
+    else:
+        is_own_wish = (
+            clause.is_main
+            and "wish" in effects
+            and effects.isdisjoint(("question", "conjecture", "hearsay", "tenseless", "past"))
+        )
+        person = AUTHOR if is_own_wish else None
+    if person is None or answer is None:
+        return
+    target = answer.target
+    if isinstance(target, str) or (
+        person_of(target.mention.text) not in (None, person) and marking_of(target)[0] not in ("が", "は")
+    ):
+        clause.answers["ガ"] = Answer(person, answer.score)
+
+
+def _settle_homograph(clause: Clause) -> None:
+    """行った is 行う with an event as its object, and 行く with a goal and no object."""
+    if clause.node.word.text == "行っ":
+        target = clause.answers["ヲ"].target if "ヲ" in clause.answers else None
+        if isinstance(target, Node) and "サ変" in target.word.tag:
+            clause.predicate = clause.predicate._replace(lemma="行う", norm="行う")
+        elif target is None and not clause.answers.keys().isdisjoint(("ニ", "ヘ")):
+            clause.predicate = clause.predicate._replace(lemma="行く", norm="行く")
+
+
+def _unquote(clause: Clause, clauses: list[Clause]) -> None:
+    """Sudachi often takes the と of 払うと発表した for a condition."""
+    phrases = clause.node.entry.phrases
+    if phrases.sentence.words[clause.predicate.last].text == "と":
+        quoted = (other.answers["ト"].target for other in clauses if "ト" in other.answers)
+        if any(target == Node(clause.node.entry, at) for target in quoted for at in clause.own):
+            clause.predicate = phrases.cut_predicate(clause.node.at)
