@@ -15,7 +15,7 @@ _SHORTEST_PIECE = 6
 _CROWD = 3  # commas in a row, each after one bunsetsu
 _LEAST_CERTAINTY = 0.8
 # Added to the network's logits, so that the default `min_score` is the threshold that was chosen on dev.
-_ADDING_BIAS = 0.5
+_ADDING_BIAS = 1.0
 _CROWDED_BIAS = 0.8
 _STRAY_BIAS = -0.8
 _BINDING_PARTICLES = set("が を に で へ は の".split())

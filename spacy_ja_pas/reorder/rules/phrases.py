@@ -9,7 +9,7 @@ from ..parser import Trait
 _COMPOUND_PARTICLE = re.compile(
     "(?:して|ついて|おいて|おける|よって|より|よる|対し|対す|関し|関す|とって|いう|いった|わたって|ともに|共に)"
 )
-_LONGEST_WORD = 5
+_LONGEST_WORD = 6
 _LONGEST_LATIN_WORD = 2
 
 
@@ -51,7 +51,9 @@ def is_adverb(parse: Parse, at: int) -> bool:
     last = next((word for word in reversed(words) if word.is_content), words[-1])
     if last.pos == "形容詞":
         return last is words[-1] and last.form.startswith("連用形")
-    return last.pos == "副詞" or ("形状詞" in last.tag and words[-1].text == "に" and words[-1].pos == "助動詞")
+    return last.pos == "副詞" or (
+        "形状詞" in last.tag and "助動詞" not in last.tag and words[-1].text == "に" and words[-1].pos == "助動詞"
+    )
 
 
 def is_clause(parse: Parse, at: int) -> bool:
@@ -60,6 +62,12 @@ def is_clause(parse: Parse, at: int) -> bool:
     is_argument = tags[-1] in ("助詞-格助詞", "助詞-係助詞") and "助詞-接続助詞" not in tags
     is_adverbial = not has_trait(parse, at, Trait.ADNOMINAL) and not is_argument
     return is_predicate(parse, at) and is_adverbial and not is_adverb(parse, at)
+
+
+def is_time(parse: Parse, at: int) -> bool:
+    """Or another noun that can be an adverb: 3日に, 移行中に, 共に."""
+    last = next((word for word in reversed(parse.words(at)) if word.is_content), parse.last_word(at))
+    return particle_of(parse, at) == "に" and last.tag.endswith(("副詞可能", "助数詞可能", "助数詞", "数詞"))
 
 
 def ends_openly(parse: Parse, at: int) -> bool:
