@@ -1,5 +1,6 @@
 """The commas that the default mode adds and removes: each needs a measurable defect, and the network's agreement."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -8,16 +9,28 @@ from ..parse import Parse
 from ..parser import Trait
 from .constraints import can_take_comma
 from .findings import Finding, probability, quote
-from .phrases import cut_chance, ends_openly, is_clause, is_predicate, leans_back, particle_of, reading_length
+from .phrases import (
+    cut_chance,
+    ends_openly,
+    has_trait,
+    is_clause,
+    is_predicate,
+    is_time_word,
+    leans_back,
+    particle_of,
+    reading_length,
+)
 
-_LONG_RUN = 30  # in reading length
-_SHORTEST_PIECE = 6
+_LONG_RUN = 25  # in reading length
+_SHORTEST_PIECE = 4
 _CROWD = 3  # commas in a row, each after one bunsetsu
 _LEAST_CERTAINTY = 0.8
+_BEYOND_DOUBT = 0.95
 # Added to the network's logits, so that the default `min_score` is the threshold that was chosen on dev.
-_ADDING_BIAS = 1.0
+_ADDING_BIAS = 0.9
 _CROWDED_BIAS = 0.8
-_STRAY_BIAS = -0.8
+_STRAY_BIAS = 0.4
+_HIRAGANA = re.compile("[ぁ-ゖ]")
 _BINDING_PARTICLES = set("が を に で へ は の".split())
 
 
@@ -34,15 +47,19 @@ def comma_findings(parse: Parse, order: Sequence[int], logits: Sequence[float]) 
 
 def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
     at, following = order[place], order[place + 1]
-    joins_nouns = ends_openly(parse, at) and not parse.last_word(at).tag.endswith("副詞可能")
-    if joins_nouns or leans_back(parse, following) or cut_chance(parse, at + 1) < _LEAST_CERTAINTY:
+    if leans_back(parse, following) or cut_chance(parse, at + 1) < _LEAST_CERTAINTY:
         return None
     own, score = quote(parse, at), probability(logit + _ADDING_BIAS)
     if not place and _is_connective(parse, at):
         return Finding("opening-comma", score, f"文頭の{own}の後に読点を打つと、本文との切れ目が分かります。")
-    head = parse.heads[at]
-    if head == following or parse.chance_of(at, at + 1) > 1 - _LEAST_CERTAINTY:
+    head, next_chance = parse.heads[at], parse.chance_of(at, at + 1)
+    if head == following or next_chance > 1 - _LEAST_CERTAINTY:
         return None
+    if ends_openly(parse, at) and parse.words(following)[0].is_nominal and not _HIRAGANA.match(parse.text(at)[-1]):
+        if not _ends_a_time(parse, at, following) or cut_chance(parse, at + 1) * (1 - next_chance) < _BEYOND_DOUBT:
+            return None
+        reason = f"{own}と{quote(parse, following)}がつながって見えます。読点を打つと切れ目が分かります。"
+        return Finding("missing-comma", score, reason)
     before, after = _run_around(parse, order, place)
     lengths = [sum(reading_length(parse, other, other) for other in side) for side in (before, after)]
     if sum(lengths) >= _LONG_RUN and min(lengths) >= _SHORTEST_PIECE:
@@ -65,11 +82,17 @@ def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float
     if crowd >= _CROWD:
         reason = f"{crowd}文節続けて読点があり、文が細切れです。{own}の後の読点はなくても読めます。"
         return Finding("extra-comma", probability(_CROWDED_BIAS - logit), reason)
-    # The author's comma in 母は、泣く子を抱いた says that the parse is wrong, unless no other head is left.
-    if following == parse.heads[at] == len(parse) - 1 or (following == parse.heads[at] != at + 1):
-        reason = f"{own}は直後の{quote(parse, following)}に係るので、間の読点は要りません。"
-        return Finding("stray-comma", probability(_STRAY_BIAS - logit), reason)
-    return None
+    head = parse.heads[at]
+    between = order[place + 1 : order.index(head)]
+    if parse.head_chances[at] < _BEYOND_DOUBT or any(is_predicate(parse, other) for other in between):
+        return None
+    # The author's comma in 母は、泣く子を抱いた or 赤い、車の屋根 says that the parse is wrong.
+    if has_trait(parse, head, Trait.ADNOMINAL) or (has_trait(parse, at, Trait.ADNOMINAL) and following != head):
+        return None
+    if particle_of(parse, at) == "の":
+        return None  # it often closes a list
+    reason = f"{own}は{quote(parse, head)}に係り、間にほかの述語もないので、読点は要りません。"
+    return Finding("stray-comma", probability(_STRAY_BIAS - logit), reason)
 
 
 def _is_connective(parse: Parse, at: int) -> bool:
@@ -77,6 +100,13 @@ def _is_connective(parse: Parse, at: int) -> bool:
     return first.pos in ("接続詞", "感動詞") or (
         first.pos == "副詞" and len(parse.words(at)) == 1 and parse.heads[at] > at + 1
     )
+
+
+def _ends_a_time(parse: Parse, at: int, following: int) -> bool:
+    """Of two nouns in a row: 1962年 and 終了後 end one. 1月1日零時 and 検査の結果報告 go on, whatever the parse says."""
+    if at and particle_of(parse, at - 1) == "の":
+        return False
+    return is_time_word(parse.last_word(at)) and not is_time_word(parse.words(following)[0])
 
 
 def _binds(parse: Parse, at: int) -> bool:

@@ -3,7 +3,9 @@
 import re
 
 from ...text.protected import OPENERS
+from ...text.words import Word
 from ..parse import Parse
+from ...text.words import Word
 from ..parser import Trait
 
 _COMPOUND_PARTICLE = re.compile(
@@ -43,6 +45,10 @@ def is_predicate(parse: Parse, at: int) -> bool:
     return not (at and particle_of(parse, at - 1) in ("に", "と") and _COMPOUND_PARTICLE.match(parse.text(at)))
 
 
+def has_verb(parse: Parse, at: int) -> bool:
+    return any(word.pos == "動詞" for word in parse.words(at))
+
+
 def is_adverb(parse: Parse, at: int) -> bool:
     """すぐに, 早く, 自動的に."""
     words = parse.words(at)
@@ -64,10 +70,9 @@ def is_clause(parse: Parse, at: int) -> bool:
     return is_predicate(parse, at) and is_adverbial and not is_adverb(parse, at)
 
 
-def is_time(parse: Parse, at: int) -> bool:
-    """Or another noun that can be an adverb: 3日に, 移行中に, 共に."""
-    last = next((word for word in reversed(parse.words(at)) if word.is_content), parse.last_word(at))
-    return particle_of(parse, at) == "に" and last.tag.endswith(("副詞可能", "助数詞可能", "助数詞", "数詞"))
+def is_time_word(word: Word) -> bool:
+    """Or another noun that counts or can be an adverb: 日, 3, 中, 共."""
+    return word.tag.endswith(("副詞可能", "助数詞可能", "助数詞", "数詞"))
 
 
 def ends_openly(parse: Parse, at: int) -> bool:

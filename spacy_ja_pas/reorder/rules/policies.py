@@ -11,7 +11,8 @@ from .commas import comma_findings, usual_comma
 from .constraints import Walls, can_take_comma
 from .findings import Finding, log_odds
 from .hints import likely_moves, usual_order
-from .moves import Move, sure_moves
+from .moves import Move
+from .order import sure_moves
 
 # Against a Reduce's log-probability. Chosen on dev: with more, the search misparses a sentence in order to reorder it.
 SWAP_WEIGHT = 0.2
