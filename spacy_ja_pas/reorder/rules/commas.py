@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..draft import Comma
 from ..parse import Parse
@@ -10,6 +10,7 @@ from ..parser import Trait
 from .constraints import can_take_comma
 from .findings import Finding, probability, quote
 from .phrases import (
+    case_of,
     cut_chance,
     ends_openly,
     has_trait,
@@ -17,6 +18,7 @@ from .phrases import (
     is_predicate,
     is_time_word,
     leans_back,
+    may_be_conjunct,
     particle_of,
     reading_length,
 )
@@ -27,11 +29,11 @@ _CROWD = 3  # commas in a row, each after one bunsetsu
 _LEAST_CERTAINTY = 0.8
 _BEYOND_DOUBT = 0.95
 # Added to the network's logits, so that the default `min_score` is the threshold that was chosen on dev.
-_ADDING_BIAS = 0.9
+_ADDING_BIAS = 1.3
 _CROWDED_BIAS = 0.8
 _STRAY_BIAS = 0.4
 _HIRAGANA = re.compile("[ぁ-ゖ]")
-_BINDING_PARTICLES = set("が を に で へ は の".split())
+_CASES = set("が を に で へ".split())
 
 
 def comma_findings(parse: Parse, order: Sequence[int], logits: Sequence[float]) -> Iterator[tuple[int, Finding]]:
@@ -75,23 +77,24 @@ def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float)
 
 
 def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
-    at, following = order[place], order[place + 1]
+    at = order[place]
     if not _binds(parse, at):
         return None
     own, crowd = quote(parse, at), _crowd_around(parse, order, place)
     if crowd >= _CROWD:
         reason = f"{crowd}文節続けて読点があり、文が細切れです。{own}の後の読点はなくても読めます。"
         return Finding("extra-comma", probability(_CROWDED_BIAS - logit), reason)
+    # After a topic or a noun's modifier, the author's comma says that the head is further than it seems.
     head = parse.heads[at]
-    between = order[place + 1 : order.index(head)]
-    if parse.head_chances[at] < _BEYOND_DOUBT or any(is_predicate(parse, other) for other in between):
+    if (
+        case_of(parse, at) not in _CASES
+        or parse.head_chances[at] < _BEYOND_DOUBT
+        or has_trait(parse, head, Trait.ADNOMINAL)
+    ):
         return None
-    # The author's comma in 母は、泣く子を抱いた or 赤い、車の屋根 says that the parse is wrong.
-    if has_trait(parse, head, Trait.ADNOMINAL) or (has_trait(parse, at, Trait.ADNOMINAL) and following != head):
+    if any(is_predicate(parse, other) for other in order[place + 1 : order.index(head)]):
         return None
-    if particle_of(parse, at) == "の":
-        return None  # it often closes a list
-    reason = f"{own}は{quote(parse, head)}に係り、間にほかの述語もないので、読点は要りません。"
+    reason = f"{own}は{quote(parse, head)}に係り、間に述語もないので、読点は要りません。"
     return Finding("stray-comma", probability(_STRAY_BIAS - logit), reason)
 
 
@@ -112,10 +115,10 @@ def _ends_a_time(parse: Parse, at: int, following: int) -> bool:
 def _binds(parse: Parse, at: int) -> bool:
     """Whether its ending shows its role, so that a comma after it separates no items and no clauses."""
     last = parse.last_word(at)
-    if parse.traits[at][Trait.FIXED] > 0.3 or last.tag == "助詞-接続助詞":
+    if may_be_conjunct(parse, at) or last.tag == "助詞-接続助詞":
         return False
     is_modifier = last.pos in ("連体詞", "副詞") or (last.form.startswith("連体形") and parse.heads[at] == at + 1)
-    return is_modifier or particle_of(parse, at) in _BINDING_PARTICLES or last.text in ("に", "から")
+    return is_modifier or last.text in (*_CASES, "は", "の", "から")
 
 
 def _run_around(parse: Parse, order: Sequence[int], place: int) -> tuple[Sequence[int], Sequence[int]]:
@@ -126,12 +129,12 @@ def _run_around(parse: Parse, order: Sequence[int], place: int) -> tuple[Sequenc
 
 
 def _crowd_around(parse: Parse, order: Sequence[int], place: int) -> int:
-    first = last = place
-    while first and parse.comma(order[first - 1]):
-        first -= 1
-    while last + 2 < len(order) and parse.comma(order[last + 1]):
-        last += 1
-    return last - first + 1
+    """How many bunsetsu in a row have a comma, not counting the items of a list."""
+
+    def is_set_off(at: int) -> bool:
+        return parse.comma(at) is not Comma.NONE and not may_be_conjunct(parse, at)
+
+    return sum(len(list(takewhile(is_set_off, side))) for side in (reversed(order[:place]), order[place:]))
 
 
 def usual_comma(parse: Parse, at: int, logit: float) -> Finding:

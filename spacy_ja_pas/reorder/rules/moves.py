@@ -7,7 +7,7 @@ from ..base import Pair, SwapChances
 from ..parse import Parse
 from ..parser import Trait
 from .constraints import Walls
-from .phrases import cut_chance, ends_openly, has_trait, is_clause, leans_back, reading_length
+from .phrases import cut_chance, ends_openly, has_trait, is_clause, leans_back, may_be_conjunct, reading_length
 
 _LONGEST_SHORT_PHRASE = 10
 _LEAST_GAIN = 6  # by how much the phrase that it passes is longer
@@ -38,7 +38,7 @@ class Move(NamedTuple):
         if any(leans_back(parse, cut) or (cut and ends_openly(parse, cut - 1)) for cut in self.cuts(parse)):
             return False
         siblings = (*self.earlier, *self.later)
-        if any(parse.traits[at][Trait.FIXED] > 0.3 for at in siblings):
+        if any(may_be_conjunct(parse, at) for at in siblings):
             return False
         if len({has_trait(parse, at, Trait.ADNOMINAL) for at in siblings}) > 1:
             return False

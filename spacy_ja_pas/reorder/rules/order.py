@@ -8,7 +8,7 @@ from ..parse import Parse
 from .constraints import Walls
 from .findings import Finding, log_odds, probability, quote
 from .moves import Move, way_to_head
-from .phrases import has_verb, is_adverb, is_clause, is_predicate, is_time_word, particle_of
+from .phrases import case_of, has_verb, is_adverb, is_clause, is_predicate, is_time_word, particle_of
 
 _LEAST_CERTAINTY = 0.8
 _BEYOND_DOUBT = 0.93  # the swap's chance times the parse's
@@ -21,14 +21,16 @@ _IN_CASE_ORDER_BIAS = -0.4
 _CASE_ORDER = {"は": 0, "が": 1, "に": 1, "へ": 1, "を": 3, "と": 4}  # any other phrase comes at 2
 _SUBJECT = re.compile("(?<![にで])は$|[もが]$")
 _TWO_SUBJECTS = set("有る 居る 出来る 分かる 要る 見える 聞こえる 成る".split())
-# These may modify the very next phrase: 特に北部, ほぼ全員.
-_FOCUSING = set(
-    "特に 主に 単に 唯 略 殆ど より もっと 最も 可成 少なくとも 共に 稍 極 凡そ 正に 丁度 更に 一番".split()
+# These may modify the very next phrase (特に北部, ほぼ全員), or the whole sentence.
+_UNTIED_ADVERBS = set(
+    """特に 主に 単に 唯 ほぼ 殆ど より もっと 最も 可成 少ない やや 極く 凡そ 正に 丁度 更に 一番
+    矢張り 先ず 逆 寧ろ 無論 勿論 実際 基本的 一般的""".split()
 )
+_NAMING_VERBS = set("呼ぶ 言う 成る 名付ける 称する 見なす".split())  # their と is neither "and" nor "with"
 # These tie a sentence to its neighbours, which is a good reason to stand early.
-_POINTING = set("此れ 其れ 此の 其の 此処 其処 此方 以下 以上 上記 下記 次".split())
+_POINTING = set("此れ 其れ 此の 其の 此処 其処 そこ 此方 以下 以上 上記 下記 次".split())
 # A clause before one of these nouns is adverbial, and shares its arguments as freely as one before ので does.
-_CLAUSE_NOUNS = set("場合 時 際 後 前 為 上 度 間 内 頃 形 結果 所 限り 侭 途中 時点 状態".split())
+_CLAUSE_NOUNS = set("場合 時 際 後 前 為 上 度 間 うち 頃 形 結果 所 限り 侭 途中 時点 状態".split())
 
 
 def sure_moves(walls: Walls, swaps: SwapChances) -> Iterator[tuple[Move, Finding]]:
@@ -54,8 +56,8 @@ def _may_move(parse: Parse, move: Move) -> bool:
 
 def _nested_subject(parse: Parse, move: Move, chance: float) -> Finding | None:
     (at,), last = move.earlier, move.later[-1]
-    inner = next((b for b in range(at + 1, last) if parse.starts[b] == at + 1 and _case_of(parse, b) == "が"), None)
-    if _case_of(parse, at) != "が" or inner is None or (verb := parse.heads[inner]) > last:
+    inner = next((b for b in range(at + 1, last) if parse.starts[b] == at + 1 and case_of(parse, b) == "が"), None)
+    if case_of(parse, at) != "が" or inner is None or (verb := parse.heads[inner]) > last:
         return None
     # 象が鼻が長い and 彼が英語ができる have room for two subjects.
     if not has_verb(parse, verb) or parse.words(verb)[0].norm in _TWO_SUBJECTS or _has_subject(parse, move):
@@ -75,7 +77,7 @@ def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
     bias = _adverb_bias(parse, move) if is_modifier else _argument_bias(parse, move)
     if bias is None or certainty < _LEAST_CERTAINTY:
         return None
-    if _reads_into_a_clause(parse, move) and (_case_of(parse, at) == "が" or chance * certainty < _BEYOND_DOUBT):
+    if _reads_into_a_clause(parse, move) and (case_of(parse, at) == "が" or chance * certainty < _BEYOND_DOUBT):
         return None
     head = parse.heads[at]
     own, far = quote(parse, at, parse.starts[at]), quote(parse, head)
@@ -86,17 +88,19 @@ def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
 def _adverb_bias(parse: Parse, move: Move) -> float | None:
     (at,), last = move.earlier, move.later[-1]
     parts_idiom = _is_complement(parse, last) and parse.words(last + 1)[0].norm in ("為る", "成る")
-    return None if parts_idiom or any(word.norm in _FOCUSING for word in parse.words(at)) else _ADVERB_BIAS
+    return None if parts_idiom or any(word.norm in _UNTIED_ADVERBS for word in parse.words(at)) else _ADVERB_BIAS
 
 
 def _argument_bias(parse: Parse, move: Move) -> float | None:
     (at,), last = move.earlier, move.later[-1]
-    case = _case_of(parse, at)
+    case = case_of(parse, at)
     if (
         case not in _CASE_ORDER
         or (case == "に" and any(map(is_time_word, parse.words(at)[-2:])))
         or any(is_predicate(parse, b) for b in range(parse.starts[at], at + 1))
     ):
+        return None
+    if case == "と" and parse.words(parse.heads[at])[0].norm not in _NAMING_VERBS:
         return None
     if case != "と" and (_is_complement(parse, last) or any(_is_clause_noun(parse, b) for b in move.later)):
         return None
@@ -109,17 +113,13 @@ def _argument_bias(parse: Parse, move: Move) -> float | None:
 def _reads_into_a_clause(parse: Parse, move: Move) -> bool:
     """Whether a predicate on its way could take the phrase. This is where the parser is sure and wrong."""
     (at,) = move.earlier
-    case = _case_of(parse, at)
+    case = case_of(parse, at)
     fits_adjective = case == "が" or is_adverb(parse, at)
     passed = range(at + 1, move.later[-1] + 1)
     rivals = [other for other in passed if is_predicate(parse, other) and (fits_adjective or has_verb(parse, other))]
     if not rivals:
         return False
     return case in ("が", "を") or rivals[0] <= at + _NEAR or any(is_clause(parse, rival) for rival in rivals)
-
-
-def _case_of(parse: Parse, at: int) -> str:
-    return particle_of(parse, at) if parse.last_word(at).tag == "助詞-格助詞" else ""
 
 
 def _has_subject(parse: Parse, move: Move) -> bool:

@@ -5,7 +5,6 @@ import re
 from ...text.protected import OPENERS
 from ...text.words import Word
 from ..parse import Parse
-from ...text.words import Word
 from ..parser import Trait
 
 _COMPOUND_PARTICLE = re.compile(
@@ -32,6 +31,15 @@ def reading_length(parse: Parse, first: int, last: int) -> int:
 def particle_of(parse: Parse, at: int) -> str:
     last = parse.last_word(at)
     return last.text if last.pos == "助詞" else ""
+
+
+def case_of(parse: Parse, at: int) -> str:
+    return particle_of(parse, at) if parse.last_word(at).tag == "助詞-格助詞" else ""
+
+
+def may_be_conjunct(parse: Parse, at: int) -> bool:
+    """Or an apposition, or a bare noun on a noun."""
+    return parse.traits[at][Trait.FIXED] > 0.3
 
 
 def has_trait(parse: Parse, at: int, trait: Trait) -> bool:
