@@ -18,16 +18,17 @@ options = parser.parse_args()
 
 nlp = spacy.blank("ja")
 nlp.add_pipe("ja_reorder_comma")
-print("| File | Sentences | order_kept | untouched |\n|---|---|---|---|")
+print("| File | Sentences | order_kept | untouched | hinted |\n|---|---|---|---|---|")
 for file in prose_files(options.prose):
-    sentences = reordered = touched = 0
+    sentences = reordered = touched = hinted = 0
     for doc in nlp.pipe(paragraphs_of(file, options.characters)):
         refinements = doc._.refinements
         sentences += len(list(doc.sents))
         reordered += len({r.span.sent.start for r in refinements if r.kind == "reorder"})
         touched += len({r.span.sent.start for r in refinements})
+        hinted += len({hint.span.sent.start for hint in doc._.hints})
         for r in refinements if options.show else ():
             before, after = doc[r.span.sent.start : r.span.start].text, doc[r.span.end : r.span.sent.end].text
-            print(f"{r.kind} {r.score:.2f} {before}⟦{r.span.text} → {r.replacement}⟧{after}")
+            print(f"{r.rule} {r.score:.2f} {before}⟦{r.span.text} → {r.replacement}⟧{after}")
     kept, untouched = (100 - 100 * count / sentences for count in (reordered, touched))
-    print(f"| {file.name} | {sentences} | {kept:.1f} | {untouched:.1f} |")
+    print(f"| {file.name} | {sentences} | {kept:.1f} | {untouched:.1f} | {100 * hinted / sentences:.1f} |")

@@ -1,15 +1,51 @@
 import ginza as ginza_api
 import pytest
+import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.tokens import DocBin
+
+from spacy_ja_pas.results.refinements import STORE
+
+FAR = "請求書を来月の初めに開かれる取引先との打ち合わせで渡します。"
 
 
-def test_a_far_phrase_is_moved_with_its_reason(nlp, hard):
-    doc = nlp(hard)
-    (refinement,) = doc._.refinements
-    assert doc._.refined_text == "先週の会議で部長が配った新しい資料をすぐに読んでください。"
-    assert refinement.kind == "reorder" and refinement.score >= nlp.get_pipe("ja_reorder_comma").min_score
-    assert "「すぐに」" in refinement.reason and "「読んでください」" in refinement.reason
+def test_a_hint_is_stored_but_never_applied(nlp):
+    text = "資料を部長が配った。" + FAR
+    (doc,) = DocBin().from_bytes(DocBin(docs=[nlp(text)], store_user_data=True).to_bytes()).get_docs(nlp.vocab)
+    assert [(hint.span.text, hint.replacement) for hint in doc._.hints] == [("資料を部長が", "部長が資料を")]
+    assert [r.to_dict()["rule"] for r in doc._.refinements] == ["far-argument"]
+    assert doc._.refined_text.startswith("資料を部長が配った。来月")
+
+
+def test_a_record_without_a_rule_is_a_refinement(nlp):
+    doc = nlp.make_doc("本を読む。")
+    STORE.write(doc, {0: [("本を", "本を、", "comma", 0.9, "理由")]})
+    assert (doc._.refined_text, doc._.refinements[0].rule, doc._.hints) == ("本を、読む。", "", ())
+
+
+def test_punctuate_gives_rewrites_commas_and_moves_nothing(pipeline):
+    punctuate, rewrite = (pipeline("ja_reorder_comma", mode=mode) for mode in ("punctuate", "rewrite"))
+    text = "私は、本を、読んだが彼は、寝た。"
+    assert punctuate(text)._.refined_text == rewrite(text)._.refined_text != text
+    assert punctuate(FAR)._.refined_text.replace("、", "") == FAR
+
+
+@pytest.mark.parametrize("mode", ["careful", "rewrite"])
+def test_no_edit_cuts_a_term_but_it_moves_whole(pipeline, mode):
+    nlp = spacy.blank("ja")
+    terms = ["書を来", "領収書", "取引先との打ち合わせ", "で渡す", "資料を，配り", "なお A", ""]
+    nlp.add_pipe("ja_reorder_comma", config={"mode": mode, "terms": terms})
+    for text, term in [
+        (FAR, "書を来"),
+        (FAR.replace("請求書を", "写真を").replace("渡します", "渡す"), "で渡す"),
+        ("会議の資料を、配ります。", "資料を、配り"),
+        ("なおＡ方式の申し込みの受付は先着順に行う。", "なおＡ"),
+    ]:
+        assert term not in pipeline("ja_reorder_comma", mode=mode)(text)._.refined_text
+        assert term in nlp(text)._.refined_text
+    refined = nlp(FAR.replace("請求書を", "領収書を次の").replace("来月", "月"))._.refined_text
+    assert refined.replace("、", "").endswith("取引先との打ち合わせで領収書を渡します。")
 
 
 def test_the_papers_example(pipeline):
@@ -31,8 +67,9 @@ def test_commas_mode_adds_a_missing_comma(pipeline, stop, comma):
     assert pipeline("ja_reorder_comma", mode="commas")(text)._.refined_text == text.replace("たが", "たが" + comma)
 
 
-def test_min_score_of_one_changes_nothing(pipeline, hard):
-    assert pipeline("ja_reorder_comma", min_score=1.0)(hard)._.refined_text == hard
+def test_min_score_of_one_changes_nothing(pipeline):
+    text = FAR + "会議の資料を、配ります。"
+    assert pipeline("ja_reorder_comma", min_score=1.0)(text)._.refined_text == text
 
 
 def test_heads_and_labels_on_blank(nlp):
@@ -48,8 +85,8 @@ def test_heads_and_labels_on_blank(nlp):
     ]
 
 
-def test_set_heads_false_leaves_the_parse_alone(pipeline, hard):
-    doc = pipeline("ja_reorder_comma", set_heads=False)(hard)
+def test_set_heads_false_leaves_the_parse_alone(pipeline):
+    doc = pipeline("ja_reorder_comma", set_heads=False)(FAR)
     assert not doc.has_annotation("DEP") and doc._.refinements
 
 

@@ -1,11 +1,11 @@
-from functools import reduce
 from itertools import combinations, product
 
 import numpy
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_ja_pas.reorder.search import best_order, best_tree, is_projective
+from spacy_ja_pas.reorder.search import best_derivations, best_tree, is_projective
 from spacy_ja_pas.reorder.transitions import Action, State, oracle
 
 
@@ -78,14 +78,51 @@ def test_best_tree_is_the_best_of_all(size, seed):
     assert best_tree(scores) == best
 
 
+def sure_of(heads):
+    arcs = numpy.where(numpy.tri(len(heads)), -numpy.inf, -20.0)
+    arcs[range(len(heads) - 1), heads[:-1]] = 0
+    return arcs
+
+
+def winner(arcs, swaps, may_swap=lambda earlier, later: True):
+    return best_derivations(arcs, best_tree(arcs), swaps, may_swap)[0].state
+
+
 @given(trees(7), st.data())
-def test_the_beam_finds_the_order_that_all_swap_scores_agree_on(heads, data):
+def test_the_search_finds_the_order_that_all_swap_scores_agree_on(heads, data):
     order = order_of(heads, lambda siblings: data.draw(st.permutations(siblings)), len(heads) - 1)
     siblings = [(a, b) for a, b in combinations(range(len(heads)), 2) if heads[a] == heads[b]]
-    swaps = {(a, b): 1.0 if order.index(a) > order.index(b) else -1.0 for a, b in siblings}
-    assert list(best_order(heads, swaps)) == order
-    assert list(reduce(State.apply, oracle(heads, order, [False] * len(heads)), State(len(heads))).order) == order
+    state = winner(sure_of(heads), {(a, b): 0.2 if order.index(a) > order.index(b) else -0.2 for a, b in siblings})
+    assert state.is_final and (list(state.order), state.heads) == (order, heads)
 
 
-def test_a_pair_without_a_score_keeps_its_order():
-    assert list(best_order([3, 3, 3, -1], {(0, 2): 9.0, (0, 1): -1.0})) == [1, 2, 0, 3]
+@given(st.integers(3, 5), st.integers(0, 10_000))
+def test_the_search_finds_the_best_of_all_derivations(size, seed):
+    rng = numpy.random.default_rng(seed)
+    arcs = numpy.where(numpy.tri(size), -numpy.inf, -3 * rng.random((size, size)))
+    swaps = {pair: rng.uniform(-0.5, 0.5) for pair in combinations(range(size - 1), 2)}
+
+    def score(state):
+        swapped = (
+            p
+            for p in swaps
+            if state.heads[p[0]] == state.heads[p[1]] and state.order.index(p[0]) > state.order.index(p[1])
+        )
+        return sum(arcs[arc] for arc in state.arcs) + sum(swaps[pair] for pair in swapped)
+
+    states = [State(size)]
+    for state in states:
+        states += (state.apply(action) for action in state.legal() if "Comma" not in action.value)
+    assert score(winner(arcs, swaps)) == pytest.approx(max(score(state) for state in states if state.is_final))
+
+
+def test_a_swap_can_decide_between_two_trees():
+    arcs = sure_of([1, 2, -1])
+    arcs[0, 1:] = numpy.log([0.55, 0.45])
+    assert (winner(arcs, {(0, 1): 0.1}).heads, winner(arcs, {(0, 1): 0.3}).heads) == ([1, 2, -1], [2, 2, -1])
+
+
+def test_a_pair_without_a_score_or_without_leave_keeps_its_order():
+    arcs, swaps = sure_of([3, 3, 3, -1]), {(0, 2): 1.5, (0, 1): -0.5}
+    assert winner(arcs, swaps).order == (1, 2, 0, 3)
+    assert winner(arcs, swaps, lambda earlier, later: later != (2,)).order == (0, 1, 2, 3)

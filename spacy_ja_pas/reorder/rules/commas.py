@@ -106,7 +106,7 @@ def _is_connective(parse: Parse, at: int) -> bool:
 
 
 def _ends_a_time(parse: Parse, at: int, following: int) -> bool:
-    """Of two nouns in a row: 1962年 and 終了後 end one. 1月1日零時 and 検査の結果報告 go on, whatever the parse says."""
+    """1962年 and 終了後 do, before a noun. 1月1日零時 and 検査の結果報告 go on, whatever the parse says."""
     if at and particle_of(parse, at - 1) == "の":
         return False
     return is_time_word(parse.last_word(at)) and not is_time_word(parse.words(following)[0])

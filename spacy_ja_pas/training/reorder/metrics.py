@@ -29,7 +29,7 @@ def checks(doc: Doc, gold: Arrangement) -> Iterator[tuple[str, bool]]:
     text, output = doc.text, refined_text_of(doc)
     given = [text[start:end].rstrip(COMMAS) for start, end in pairwise((0, *gold.ends))]
     wanted = "".join(given[at] + "、" * gold.commas[at] for at in gold.order)
-    in_order = _bare(output) == _bare(wanted)
+    in_order = without_commas(output) == without_commas(wanted)
     if gold.has_commas:
         yield ("sentence_punctuated" if gold.is_shuffled else "order_kept"), in_order
         if not gold.is_shuffled:
@@ -39,13 +39,13 @@ def checks(doc: Doc, gold: Arrangement) -> Iterator[tuple[str, bool]]:
     attachments = list(_attachments(doc, gold))
     yield from ((("dep" if gold.is_shuffled else "dep_clean"), hit) for hit in attachments)
     if in_order:
-        ours, theirs = _comma_places(output), _comma_places(wanted)
+        ours, theirs = comma_places(output), comma_places(wanted)
         name = "comma" if gold.is_shuffled else "comma_insertion"
         for place in ours | theirs:
             yield from prf_checks(place in ours, place in theirs, (f"{name}_precision", f"{name}_recall", name))
     if gold.is_shuffled:
         yield "dep_sentence", all(attachments)
-        places = _places([_bare(given[at]) for at in gold.order], _bare(output))
+        places = _places([without_commas(given[at]) for at in gold.order], without_commas(output))
         yield from (("pair", in_order or first < second) for first, second in combinations(places[:-1], 2))
 
 
@@ -55,11 +55,11 @@ def _attachments(doc: Doc, gold: Arrangement) -> Iterator[bool]:
     return (said.get(at) == head for at, head in enumerate(gold.heads[:-1]))
 
 
-def _bare(text: str) -> str:
+def without_commas(text: str) -> str:
     return text.translate(_WITHOUT_COMMAS)
 
 
-def _comma_places(text: str) -> set[int]:
+def comma_places(text: str) -> set[int]:
     return set(accumulate(map(len, text.replace("，", "、").split("、")[:-1])))
 
 
