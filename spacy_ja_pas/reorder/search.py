@@ -9,9 +9,8 @@ from .chart import Chart
 from .transitions import Action, State, Tree
 
 _BEAM = 8
-_LEAST_ARC = -4.0  # a log-probability, below which only the best tree's arcs are tried
-_WIDEST_MARGIN = 2.0  # how far behind the best a state may fall
-_CLOSE = 0.3  # a finished state this near the best is still worth its commas' scores
+_WIDEST_MARGIN = 1.5  # how far behind the best a state may fall
+_CLOSE = 0.1  # a finished state this near the best is still worth its commas' scores
 
 Swaps = Mapping[tuple[int, int], float]  # for two roots, earlier first: the score of their trees' changing places
 
@@ -28,9 +27,14 @@ def best_derivations(
     size = len(tree)
     if max(swaps.values(), default=0) <= 0:
         return [Hypothesis(0.0, State.unmoved(tree))]
-    plausible = numpy.where(arcs > _LEAST_ARC, arcs, -numpy.inf)
-    plausible[range(size - 1), tree[:-1]] = arcs[range(size - 1), tree[:-1]]
-    chart, scores = Chart(plausible), plausible.tolist()
+    # An action that costs more than all the Swaps together can gain is in no winning derivation.
+    margin = min(_CLOSE + sum(score for score in swaps.values() if score > 0), _WIDEST_MARGIN)
+    swaps = {pair: score for pair, score in swaps.items() if score > -margin}
+    plausible = numpy.where(arcs >= arcs[range(size), tree][:, None] - margin, arcs, -numpy.inf)
+    chart = Chart(plausible)
+    scores: list[dict[int, float]] = [{} for _ in tree]
+    for dependent, head in numpy.argwhere(plausible[:-1] > -numpy.inf).tolist():
+        scores[dependent][head] = plausible.item(dependent, head)
     beam = [Hypothesis(0.0, State(size))]
     for front in range(1, size):
         # States with the same roots on the stack have the same future, so only the best of them is kept.
@@ -41,8 +45,8 @@ def best_derivations(
                 if roots not in placed or option.score > placed[roots].score:
                     placed[roots] = option
         prospects = [(option.score + chart.ahead(roots).item(front), option) for roots, option in placed.items()]
-        beam = _best(prospects, _WIDEST_MARGIN)
-    finished = (option for hypothesis in beam for option in _reductions(hypothesis, scores) if option.state.is_final)
+        beam = _best(prospects, margin)
+    finished = (option for hypothesis in beam for option in _reductions(hypothesis, scores))
     return _best([(option.score, option) for option in finished], _CLOSE)
 
 
@@ -51,16 +55,19 @@ def _best(ranked: list[tuple[float, Hypothesis]], margin: float) -> list[Hypothe
     return [hypothesis for rank, hypothesis in ranked[:_BEAM] if rank >= ranked[0][0] - margin]
 
 
-def _reductions(hypothesis: Hypothesis, arcs: list[list[float]]) -> Iterator[Hypothesis]:
-    """After none, one or more Reduces."""
+def _reductions(hypothesis: Hypothesis, arcs: list[dict[int, float]]) -> Iterator[Hypothesis]:
+    """After none, one or more Reduces. `arcs` has each dependent's possible heads, in order."""
     score, state = hypothesis
     front = state.front[-1]
-    while score > -numpy.inf:
-        yield Hypothesis(score, state)
-        if not state.stack or arcs[state.stack[-1][-1]][front] == -numpy.inf:
+    while state.stack:
+        heads = arcs[state.stack[-1][-1]]
+        if next(reversed(heads)) > front:
+            yield Hypothesis(score, state)
+        if front not in heads:
             return
         known, state = len(state.arcs), state.apply(Action.REDUCE)
-        score += sum(arcs[dependent][front] for dependent, _ in state.arcs[known:])
+        score += sum(arcs[dependent].get(front, -numpy.inf) for dependent, _ in state.arcs[known:])
+    yield Hypothesis(score, state)
 
 
 def _placements(hypothesis: Hypothesis, swaps: Swaps, may_swap: Callable[[Tree, Tree], bool]) -> Iterator[Hypothesis]:

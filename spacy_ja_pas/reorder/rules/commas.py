@@ -39,8 +39,8 @@ _CASES = set("が を に で へ".split())
 def comma_findings(parse: Parse, order: Sequence[int], logits: Sequence[float]) -> Iterator[tuple[int, Finding]]:
     """For the bunsetsu whose comma a rule would add or remove, once they are in this order."""
     for place, at in enumerate(order[:-1]):
-        # Beyond this, the score is too low for any `min_score` that is of use.
-        is_doubted = logits[at] < 1 if parse.comma(at) else logits[at] > -2
+        # Otherwise no rule would score above a half.
+        is_doubted = logits[at] < _CROWDED_BIAS if parse.comma(at) else logits[at] > -_ADDING_BIAS
         if is_doubted and can_take_comma(parse, at):
             rules = _needless_comma if parse.comma(at) else _missing_comma
             if finding := rules(parse, order, place, logits[at]):

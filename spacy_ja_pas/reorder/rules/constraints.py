@@ -1,8 +1,7 @@
 """What no mode may do, whatever the network says."""
 
 import re
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable
 
 from ...text.protected import BRACKET, CLOSERS
 from ..draft import Comma
@@ -40,23 +39,28 @@ class Walls:
 
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
+        self._parts: dict[int, bool] = {}
+        self._walls: dict[int, bool] = {}
 
     def allow_swap(self, earlier: Tree, later: Tree) -> bool:
         first, last = min(earlier), later[-1]
         cuts = (first, earlier[-1] + 1, min(later), last + 1)
-        return self._walls_before[first] == self._walls_before[last + 1] and all(self._can_part[at] for at in cuts)
+        if not all(self._remembered(self._parts, _can_part, at) for at in cuts):
+            return False
+        return not any(self._remembered(self._walls, _is_wall, at) for at in range(first, last + 1))
 
-    @cached_property
-    def _can_part(self) -> list[bool]:
-        """Before each bunsetsu."""
-        parse = self.parse
-        # A sentence that opens with a particle or a suffix leans on something that is no word: @tanaka さんに.
-        opens = parse.words(0)[0].pos not in ("助詞", "接尾辞") and not parse.draft.is_protected(parse.start(0))
-        return [opens, *(_is_open(parse, at) and not _would_run_on(parse, at) for at in range(len(parse) - 1))]
+    def _remembered(self, known: dict[int, bool], question: Callable[[Parse, int], bool], at: int) -> bool:
+        if at not in known:
+            known[at] = question(self.parse, at)
+        return known[at]
 
-    @cached_property
-    def _walls_before(self) -> list[int]:
-        return list(accumulate((_is_wall(self.parse, at) for at in range(len(self.parse) - 1)), initial=0))
+
+def _can_part(parse: Parse, at: int) -> bool:
+    """Before this bunsetsu."""
+    if at:
+        return _is_open(parse, at - 1) and not _would_run_on(parse, at - 1)
+    # A sentence that opens with a particle or a suffix leans on something that is no word: @tanaka さんに.
+    return parse.words(0)[0].pos not in ("助詞", "接尾辞") and not parse.draft.is_protected(parse.start(0))
 
 
 def _is_open(parse: Parse, at: int) -> bool:

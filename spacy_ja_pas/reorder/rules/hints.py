@@ -11,7 +11,7 @@ from .phrases import is_adverb, particle_of
 
 _LEAST_CERTAINTY = 0.4
 _LEAST_RIVAL = 0.2  # the chance of a second head that makes a modifier ambiguous
-_LEAST_SCORES = {"ambiguous-modifier": 0.3, "topic-first": 0.42, "adverb-near-verb": 0.3, "usual-order": 0.72}
+_LEAST_SCORES = {"ambiguous-modifier": 0.3, "topic-first": 0.5, "adverb-near-verb": 0.33, "usual-order": 0.77}
 _LEAST_CHANCE = min(_LEAST_SCORES.values())
 _MOST_HINTS = 2  # in a sentence
 

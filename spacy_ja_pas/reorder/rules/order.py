@@ -36,21 +36,24 @@ _CLAUSE_NOUNS = set("場合 時 際 後 前 為 上 度 間 うち 頃 形 結�
 def sure_moves(walls: Walls, swaps: SwapChances) -> Iterator[tuple[Move, Finding]]:
     parse = walls.parse
     for at in sorted({earlier for (earlier, _), chances in swaps.items() if chances[Pair.SWAPPED] > 0.1}):
-        move = way_to_head(parse, at)
-        if move and _may_move(parse, move) and move.is_free(walls):
+        move = way_to_head(parse, at) if case_of(parse, at) in _CASE_ORDER or is_adverb(parse, at) else None
+        if move and _may_move(parse, move):
             chance = move.chance(swaps)
-            if finding := _nested_subject(parse, move, chance) or _far_phrase(parse, move, chance):
+            finding = _nested_subject(parse, move, chance) or _far_phrase(parse, move, chance)
+            if finding and move.is_free(walls):
                 yield move, finding
 
 
 def _may_move(parse: Parse, move: Move) -> bool:
-    """It passes no clause, which may share it whatever the parse says: 本を買って読む."""
+    """Above all it passes no clause, which may share it whatever the parse says: 本を買って読む."""
     (at,) = move.earlier
     head = parse.heads[at]
     if any(parse.words(part)[0].norm in _POINTING for part in range(parse.starts[at], at + 1)):
         return False
     if parse.comma(move.later[-1]) or any(is_clause(parse, other) for other in move.later):
         return False
+    if _is_complement(parse, move.later[-1]) and parse.words(head)[0].norm in ("為る", "成る"):
+        return False  # 有効にする is one predicate
     return is_predicate(parse, head) or head == len(parse) - 1
 
 
@@ -74,7 +77,9 @@ def _nested_subject(parse: Parse, move: Move, chance: float) -> Finding | None:
 def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
     (at,), certainty = move.earlier, move.certainty(parse)
     is_modifier = is_adverb(parse, at)
-    bias = _adverb_bias(parse, move) if is_modifier else _argument_bias(parse, move)
+    bias = (
+        _adverb_bias(parse, move) if is_modifier else _argument_bias(parse, move, chance * certainty >= _BEYOND_DOUBT)
+    )
     if bias is None or certainty < _LEAST_CERTAINTY:
         return None
     if _reads_into_a_clause(parse, move) and (case_of(parse, at) == "が" or chance * certainty < _BEYOND_DOUBT):
@@ -86,12 +91,11 @@ def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
 
 
 def _adverb_bias(parse: Parse, move: Move) -> float | None:
-    (at,), last = move.earlier, move.later[-1]
-    parts_idiom = _is_complement(parse, last) and parse.words(last + 1)[0].norm in ("為る", "成る")
-    return None if parts_idiom or any(word.norm in _UNTIED_ADVERBS for word in parse.words(at)) else _ADVERB_BIAS
+    (at,) = move.earlier
+    return None if any(word.norm in _UNTIED_ADVERBS for word in parse.words(at)) else _ADVERB_BIAS
 
 
-def _argument_bias(parse: Parse, move: Move) -> float | None:
+def _argument_bias(parse: Parse, move: Move, is_beyond_doubt: bool) -> float | None:
     (at,), last = move.earlier, move.later[-1]
     case = case_of(parse, at)
     if (
@@ -102,7 +106,9 @@ def _argument_bias(parse: Parse, move: Move) -> float | None:
         return None
     if case == "と" and parse.words(parse.heads[at])[0].norm not in _NAMING_VERBS:
         return None
-    if case != "と" and (_is_complement(parse, last) or any(_is_clause_noun(parse, b) for b in move.later)):
+    if case != "と" and any(_is_clause_noun(parse, other) for other in move.later):
+        return None
+    if case != "と" and _is_complement(parse, last) and not is_beyond_doubt:
         return None
     if case == "が" and _has_subject(parse, move):
         return None
