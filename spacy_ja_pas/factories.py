@@ -62,7 +62,14 @@ make_pas_trf = _pas_factory("ja_pas_context_trf", _ADAPTED_ENCODER)
 
 @Language.factory(
     "ja_reorder_comma",
-    assigns=["token.head", "token.dep", "token.is_sent_start", "doc._.refined_text", "doc._.refinements"],
+    assigns=[
+        "token.head",
+        "token.dep",
+        "token.is_sent_start",
+        "doc._.refined_text",
+        "doc._.refinements",
+        "doc._.hints",
+    ],
     default_config={
         "model": {"@architectures": "spacy_ja_pas.ActionScorer.v1", "hidden": 160, "encoder": {**_ENCODER, "depth": 2}},
         "mode": "careful",

@@ -52,7 +52,7 @@ def root():
 @pytest.fixture(scope="session")
 def hard():
     """A sentence that the default mode reorders."""
-    return "すぐに先週の会議で部長が配った新しい資料を読んでください。"
+    return "自動的に保存期間を過ぎた古いファイルは削除されます。"
 
 
 @pytest.fixture(scope="session")

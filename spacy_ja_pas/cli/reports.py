@@ -26,6 +26,7 @@ class Finding(NamedTuple):
     kind: str
     score: float
     reason: str
+    rule: str
 
 
 def findings(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Finding]:
@@ -34,13 +35,22 @@ def findings(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Finding]
         line = bisect_right(lines, edit.start)
         column, text = edit.start - lines[line - 1] + 1, source[edit.start : edit.end]
         yield Finding(
-            name, line, column, column + len(text), text, edit.replacement, edit.kind, edit.score, edit.reason
+            name,
+            line,
+            column,
+            column + len(text),
+            text,
+            edit.replacement,
+            edit.kind,
+            edit.score,
+            edit.reason,
+            edit.rule,
         )
 
 
 def _text(found: Finding) -> str:
     place = f"{found.file}:{found.line}:{found.column}"
-    return printable(f"{place}: {found.kind}: {found.text} → {found.replacement}  {found.reason}") + "\n"
+    return printable(f"{place}: {found.kind}: {found.text} → {found.replacement}  {found.reason} [{found.rule}]") + "\n"
 
 
 def _github(found: Finding) -> str:
@@ -50,7 +60,7 @@ def _github(found: Finding) -> str:
     file = data(found.file).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={found.line},col={found.column},endColumn={found.end_column}"
     change = data(f"{found.text} → {found.replacement}")
-    return f"::warning {place},title=ja-pas {found.kind}::{change}%0A{data(found.reason)}\n"
+    return f"::warning {place},title=ja-pas {found.kind} ({found.rule})::{change}%0A{data(found.reason)}\n"
 
 
 LINE_REPORTS: dict[str, Callable[[Finding], str]] = {"text": _text, "github": _github}

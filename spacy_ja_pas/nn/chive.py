@@ -25,6 +25,9 @@ class Vectors:
         at = self.keys.searchsorted(key)
         return int(self.rows[at]) if at < len(self.keys) and self.keys[at] == key else len(self.table) - 1
 
+    def has(self, norm: str) -> bool:
+        return self.row(norm) < len(self.table) - 1
+
 
 @cache
 def load_vectors() -> Vectors:

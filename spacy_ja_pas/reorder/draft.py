@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from ..nn.chive import load_vectors
 from ..text.protected import CLOSERS, OPENERS, is_inside
 from ..text.sentences import Sentence
 from ..text.words import Word
@@ -81,5 +82,13 @@ class Draft:
     def may_start_bunsetsu(self, at: int) -> bool:
         word, before = self.words[at], self.words[at - 1]
         if self.starts[at] < self.ends[at - 1]:  # both come from one character, such as ㈱
+            return False
+        # Sudachi cuts some compounds, such as 消しゴム, into a verb and a noun. The word vectors know them whole.
+        if (
+            before.pos == "動詞"
+            and before.form == "連用形-一般"
+            and word.is_nominal
+            and load_vectors().has(before.text + word.text)
+        ):
             return False
         return before.text not in OPENERS and word.text not in CLOSERS and word.tag != "補助記号-句点"

@@ -12,9 +12,9 @@ from .draft import Comma
 from .parse import Parse
 from .rules.constraints import Walls, is_editable
 from .rules.edits import edits_of
-from .rules.findings import Finding, probability
 from .rules.moves import Move
 from .rules.policies import Licence, Policy
+from .rules.verdicts import Verdict, probability
 from .search import Hypothesis, best_derivations
 from .transitions import State
 
@@ -84,13 +84,13 @@ def _revision(
     return Revision(parse, state.order, list(edits_of(parse, state, moved, punctuated, style)))
 
 
-def _hinted(parse: Parse, move: Move, finding: Finding, style: str) -> Iterator[Edit]:
+def _hinted(parse: Parse, move: Move, verdict: Verdict, style: str) -> Iterator[Edit]:
     first, middle, end = move.cuts(parse)
     order = (*range(first), *range(middle, end), *range(first, middle), *range(end, len(parse)))
     # A phrase that comes to stand right before its head no longer needs the comma that set it off.
     commas = _free_commas(parse) - {middle - 1} if end == parse.heads[middle - 1] else _free_commas(parse)
     state = State.unmoved(parse.heads)._replace(queued=order, commas=commas)
-    return edits_of(parse, state, {middle - 1: finding}, {}, style)
+    return edits_of(parse, state, {middle - 1: verdict}, {}, style)
 
 
 def _free_commas(parse: Parse) -> frozenset[int]:

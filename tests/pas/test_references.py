@@ -17,7 +17,8 @@ from spacy_ja_pas.results.streams import passages
 from spacy_ja_pas.text import cuts
 
 NEWS = "青葉電機は新しい工場を建てた。", "同社は来月から生産を始める。"
-LIFE = "森田次郎は日本の作曲家である。福岡県で生まれた。音楽学校を卒業した。放送局に勤めた。ドイツに留学した。多くの歌曲を書いた。"
+LIFE = "森田次郎は日本の作曲家である。福岡県で生まれた。音楽学校を卒業した。"
+LIFE += "放送局に勤めた。ドイツに留学した。多くの歌曲を書いた。"
 
 
 def mentions(doc):

@@ -124,3 +124,11 @@ def test_ginzas_bunsetsu_still_work(ginza, hard):
     doc = ginza("彼は「行く。待て。」と言った。" + hard)
     assert len(list(doc.sents)) == 2
     assert "".join(span.text for sentence in doc.sents for span in ginza_api.bunsetu_spans(sentence)) == doc.text
+
+
+@pytest.mark.parametrize(
+    ("text", "compound"),
+    [("引き出しの中には消しゴムが入っている。", "消しゴム"), ("雪の峠では立ち往生が相次いだ。", "立ち往生")],
+)
+def test_no_comma_parts_a_compound_that_sudachi_cuts(pipeline, text, compound):
+    assert compound in pipeline("ja_reorder_comma", mode="rewrite")(text)._.refined_text

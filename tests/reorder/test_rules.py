@@ -7,7 +7,7 @@ import torch
 
 from spacy_ja_pas.reorder.draft import Draft
 from spacy_ja_pas.reorder.parse import parse_drafts
-from spacy_ja_pas.reorder.rules.commas import comma_findings
+from spacy_ja_pas.reorder.rules.commas import comma_verdicts
 from spacy_ja_pas.reorder.rules.constraints import Walls
 from spacy_ja_pas.reorder.rules.order import sure_moves
 from spacy_ja_pas.reorder.rules.rereading import is_read_as_meant
@@ -99,7 +99,7 @@ def test_no_hint_parts_conjuncts_clauses_in_sequence_or_two_nouns(eager, text):
 )
 def test_what_a_sure_network_may_do_with_commas(parsed, text, logit, changed):
     parse = parsed(text)
-    assert [parse.text(at) for at, _ in comma_findings(parse, range(len(parse)), [logit] * len(parse))] == changed
+    assert [parse.text(at) for at, _ in comma_verdicts(parse, range(len(parse)), [logit] * len(parse))] == changed
 
 
 def test_a_move_is_withdrawn_if_the_phrase_would_be_read_into_the_clause_it_passes(parsed):

@@ -8,7 +8,6 @@ from ..draft import Comma
 from ..parse import Parse
 from ..parser import Trait
 from .constraints import can_take_comma
-from .findings import Finding, probability, quote
 from .phrases import (
     case_of,
     cut_chance,
@@ -22,6 +21,7 @@ from .phrases import (
     particle_of,
     reading_length,
 )
+from .verdicts import Verdict, probability, quote
 
 _LONG_RUN = 25  # in reading length
 _SHORTEST_PIECE = 4
@@ -36,24 +36,24 @@ _HIRAGANA = re.compile("[ぁ-ゖ]")
 _CASES = set("が を に で へ".split())
 
 
-def comma_findings(parse: Parse, order: Sequence[int], logits: Sequence[float]) -> Iterator[tuple[int, Finding]]:
+def comma_verdicts(parse: Parse, order: Sequence[int], logits: Sequence[float]) -> Iterator[tuple[int, Verdict]]:
     """For the bunsetsu whose comma a rule would add or remove, once they are in this order."""
     for place, at in enumerate(order[:-1]):
         # Otherwise no rule would score above a half.
         is_doubted = logits[at] < _CROWDED_BIAS if parse.comma(at) else logits[at] > -_ADDING_BIAS
         if is_doubted and can_take_comma(parse, at):
             rules = _needless_comma if parse.comma(at) else _missing_comma
-            if finding := rules(parse, order, place, logits[at]):
-                yield at, finding
+            if verdict := rules(parse, order, place, logits[at]):
+                yield at, verdict
 
 
-def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
+def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Verdict | None:
     at, following = order[place], order[place + 1]
     if leans_back(parse, following) or cut_chance(parse, at + 1) < _LEAST_CERTAINTY:
         return None
     own, score = quote(parse, at), probability(logit + _ADDING_BIAS)
     if not place and _is_connective(parse, at):
-        return Finding("opening-comma", score, f"文頭の{own}の後に読点を打つと、本文との切れ目が分かります。")
+        return Verdict("opening-comma", score, f"文頭の{own}の後に読点を打つと、本文との切れ目が分かります。")
     head, next_chance = parse.heads[at], parse.chance_of(at, at + 1)
     if head == following or next_chance > 1 - _LEAST_CERTAINTY:
         return None
@@ -61,29 +61,29 @@ def _missing_comma(parse: Parse, order: Sequence[int], place: int, logit: float)
         if not _ends_a_time(parse, at, following) or cut_chance(parse, at + 1) * (1 - next_chance) < _BEYOND_DOUBT:
             return None
         reason = f"{own}と{quote(parse, following)}がつながって見えます。読点を打つと切れ目が分かります。"
-        return Finding("missing-comma", score, reason)
+        return Verdict("missing-comma", score, reason)
     before, after = _run_around(parse, order, place)
     lengths = [sum(reading_length(parse, other, other) for other in side) for side in (before, after)]
     if sum(lengths) >= _LONG_RUN and min(lengths) >= _SHORTEST_PIECE:
         reason = f"読点のないまま{len(before) + len(after)}文節続きます。{own}の後で区切れます。"
-        return Finding("long-run", score, reason)
+        return Verdict("long-run", score, reason)
     if is_clause(parse, at) and min(lengths) >= _SHORTEST_PIECE:
-        return Finding("clause-comma", score, f"{own}で節が終わります。読点を打つと、次の節との切れ目が分かります。")
+        return Verdict("clause-comma", score, f"{own}で節が終わります。読点を打つと、次の節との切れ目が分かります。")
     rival = next((other for other in order[place + 1 : order.index(head)] if is_predicate(parse, other)), None)
     if rival is not None and rival in after and parse.chance_of(at, rival) < 1 - _LEAST_CERTAINTY:
         reason = f"{own}は近くの{quote(parse, rival)}ではなく、その先に係ります。読点を打つと読み違えません。"
-        return Finding("missing-comma", score, reason)
+        return Verdict("missing-comma", score, reason)
     return None
 
 
-def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Finding | None:
+def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float) -> Verdict | None:
     at = order[place]
     if not _binds(parse, at):
         return None
     own, crowd = quote(parse, at), _crowd_around(parse, order, place)
     if crowd >= _CROWD:
         reason = f"{crowd}文節続けて読点があり、文が細切れです。{own}の後の読点はなくても読めます。"
-        return Finding("extra-comma", probability(_CROWDED_BIAS - logit), reason)
+        return Verdict("extra-comma", probability(_CROWDED_BIAS - logit), reason)
     # After a topic or a noun's modifier, the author's comma says that the head is further than it seems.
     head = parse.heads[at]
     if (
@@ -95,7 +95,7 @@ def _needless_comma(parse: Parse, order: Sequence[int], place: int, logit: float
     if any(is_predicate(parse, other) for other in order[place + 1 : order.index(head)]):
         return None
     reason = f"{own}は{quote(parse, head)}に係り、間に述語もないので、読点は要りません。"
-    return Finding("stray-comma", probability(_STRAY_BIAS - logit), reason)
+    return Verdict("stray-comma", probability(_STRAY_BIAS - logit), reason)
 
 
 def _is_connective(parse: Parse, at: int) -> bool:
@@ -137,7 +137,7 @@ def _crowd_around(parse: Parse, order: Sequence[int], place: int) -> int:
     return sum(len(list(takewhile(is_set_off, side))) for side in (reversed(order[:place]), order[place:]))
 
 
-def usual_comma(parse: Parse, at: int, logit: float) -> Finding:
+def usual_comma(parse: Parse, at: int, logit: float) -> Verdict:
     if parse.comma(at) is Comma.FREE:
-        return Finding("usual-comma", probability(-logit), f"{quote(parse, at)}の後は読点がなくても読めます。")
-    return Finding("usual-comma", probability(logit), f"{quote(parse, at)}の後は読点を打つことの多い位置です。")
+        return Verdict("usual-comma", probability(-logit), f"{quote(parse, at)}の後は読点がなくても読めます。")
+    return Verdict("usual-comma", probability(logit), f"{quote(parse, at)}の後は読点を打つことの多い位置です。")

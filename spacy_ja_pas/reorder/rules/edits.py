@@ -7,13 +7,13 @@ from ...text.edits import Edit, EditKind
 from ..draft import Comma
 from ..parse import Parse
 from ..transitions import State
-from .findings import Finding
 from .spacing import space_between
+from .verdicts import Verdict
 
-Findings = Mapping[int, Finding]  # by the bunsetsu that moves, or whose comma changes
+Verdicts = Mapping[int, Verdict]  # by the bunsetsu that moves, or whose comma changes
 
 
-def edits_of(parse: Parse, state: State, moved: Findings, punctuated: Findings, comma: str) -> Iterator[Edit]:
+def edits_of(parse: Parse, state: State, moved: Verdicts, punctuated: Verdicts, comma: str) -> Iterator[Edit]:
     """One edit for each stretch that was reordered, and one for each other comma."""
     order, source = state.order, parse.draft.sentence.source
     spaces = [space_between(parse, at, following, has_comma=at in state.commas) for at, following in pairwise(order)]
@@ -26,8 +26,8 @@ def edits_of(parse: Parse, state: State, moved: Findings, punctuated: Findings, 
     for first, last in _stretches(parse, state, spaces):
         stretch = order[first : last + 1]
         kind: EditKind = "reorder" if any(at in moved for at in stretch) else "comma"
-        findings = moved if kind == "reorder" else punctuated
-        if found := [findings[at] for at in stretch if at in findings]:
+        verdicts = moved if kind == "reorder" else punctuated
+        if found := [verdicts[at] for at in stretch if at in verdicts]:
             start, end = parse.start(first), parse.end_with_comma(last)
             text = "".join(written(order[place]) + spaces[place] for place in range(first, last)) + written(order[last])
             # A space that is new at an edge goes with the edit that called for it.
@@ -36,7 +36,7 @@ def edits_of(parse: Parse, state: State, moved: Findings, punctuated: Findings, 
             if last < len(spaces) and spaces[last] != parse.gap_after(last) and order[last + 1] == last + 1:
                 text += spaces[last]
             if text != source[start:end]:
-                rule, score, reason = max(found, key=lambda finding: finding.score)
+                rule, score, reason = max(found, key=lambda verdict: verdict.score)
                 yield Edit(start, end, text, kind, round(score, 3), reason, rule)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..base import Pair, SwapChances
 from ..parse import Parse
 from .constraints import Walls
-from .findings import Finding, log_odds, probability, quote
 from .moves import Move, way_to_head
 from .phrases import case_of, has_verb, is_adverb, is_clause, is_predicate, is_time_word, particle_of
+from .verdicts import Verdict, log_odds, probability, quote
 
 _LEAST_CERTAINTY = 0.8
 _BEYOND_DOUBT = 0.93  # the swap's chance times the parse's
@@ -33,15 +33,15 @@ _POINTING = set("此れ 其れ 此の 其の 此処 其処 そこ 此方 以下 
 _CLAUSE_NOUNS = set("場合 時 際 後 前 為 上 度 間 うち 頃 形 結果 所 限り 侭 途中 時点 状態".split())
 
 
-def sure_moves(walls: Walls, swaps: SwapChances) -> Iterator[tuple[Move, Finding]]:
+def sure_moves(walls: Walls, swaps: SwapChances) -> Iterator[tuple[Move, Verdict]]:
     parse = walls.parse
     for at in sorted({earlier for (earlier, _), chances in swaps.items() if chances[Pair.SWAPPED] > 0.1}):
         move = way_to_head(parse, at) if case_of(parse, at) in _CASE_ORDER or is_adverb(parse, at) else None
         if move and _may_move(parse, move):
             chance = move.chance(swaps)
-            finding = _nested_subject(parse, move, chance) or _far_phrase(parse, move, chance)
-            if finding and move.is_free(walls):
-                yield move, finding
+            verdict = _nested_subject(parse, move, chance) or _far_phrase(parse, move, chance)
+            if verdict and move.is_free(walls):
+                yield move, verdict
 
 
 def _may_move(parse: Parse, move: Move) -> bool:
@@ -57,7 +57,7 @@ def _may_move(parse: Parse, move: Move) -> bool:
     return is_predicate(parse, head) or head == len(parse) - 1
 
 
-def _nested_subject(parse: Parse, move: Move, chance: float) -> Finding | None:
+def _nested_subject(parse: Parse, move: Move, chance: float) -> Verdict | None:
     (at,), last = move.earlier, move.later[-1]
     inner = next((b for b in range(at + 1, last) if parse.starts[b] == at + 1 and case_of(parse, b) == "が"), None)
     if case_of(parse, at) != "が" or inner is None or (verb := parse.heads[inner]) > last:
@@ -71,10 +71,10 @@ def _nested_subject(parse: Parse, move: Move, chance: float) -> Finding | None:
         return None
     own, other, head = quote(parse, at, parse.starts[at]), quote(parse, inner), quote(parse, parse.heads[at])
     reason = f"主語{own}の後に別の主語{other}が続きます。述語{head}の近くに置くと、対応が分かります。"
-    return Finding("nested-subject", probability(log_odds(chance) + _NESTED_BIAS), reason)
+    return Verdict("nested-subject", probability(log_odds(chance) + _NESTED_BIAS), reason)
 
 
-def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
+def _far_phrase(parse: Parse, move: Move, chance: float) -> Verdict | None:
     (at,), certainty = move.earlier, move.certainty(parse)
     is_modifier = is_adverb(parse, at)
     bias = (
@@ -87,7 +87,7 @@ def _far_phrase(parse: Parse, move: Move, chance: float) -> Finding | None:
     head = parse.heads[at]
     own, far = quote(parse, at, parse.starts[at]), quote(parse, head)
     reason = f"短い{own}と係り先の{far}の間に{head - at - 1}文節あります。長い語句の後に置くと、係り先が近くなります。"
-    return Finding("far-modifier" if is_modifier else "far-argument", probability(log_odds(chance) + bias), reason)
+    return Verdict("far-modifier" if is_modifier else "far-argument", probability(log_odds(chance) + bias), reason)
 
 
 def _adverb_bias(parse: Parse, move: Move) -> float | None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ..base import Pair, SwapChances
 from ..parse import Parse
 from ..search import Swaps
-from .commas import comma_findings, usual_comma
+from .commas import comma_verdicts, usual_comma
 from .constraints import Walls, can_take_comma
-from .findings import Finding, log_odds
 from .hints import likely_moves, usual_order
 from .moves import Move
 from .order import sure_moves
+from .verdicts import Verdict, log_odds
 
 # Against a Reduce's log-probability. Chosen on dev: with more, the search misparses a sentence in order to reorder it.
 SWAP_WEIGHT = 0.2
@@ -20,7 +20,7 @@ SWAP_WEIGHT = 0.2
 
 class Licence(NamedTuple):
     swaps: Swaps
-    explain: Callable[[Parse, tuple[int, int]], Finding]  # two siblings' having changed places
+    explain: Callable[[Parse, tuple[int, int]], Verdict]  # two siblings' having changed places
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ class Rewrite:
         }
         return Licence(scores, lambda parse, pair: usual_order(parse, *pair, swaps[pair][Pair.SWAPPED]))
 
-    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Finding]:
+    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Verdict]:
         return {
             at: usual_comma(parse, at, logit)
             for at, logit in enumerate(logits)
             if (logit + self.comma_bias > 0) != bool(parse.comma(at)) and can_take_comma(parse, at)
         }
 
-    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Finding]]:
+    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Verdict]]:
         return []
 
 
@@ -61,17 +61,17 @@ class Careful:
     def licence(self, walls: Walls, swaps: SwapChances) -> Licence:
         # One move under each head, since each was judged with its siblings where they are.
         surest = {
-            walls.parse.heads[move.earlier[0]]: (move, finding)
-            for move, finding in sorted(sure_moves(walls, swaps), key=lambda found: found[1].score)
-            if finding.score >= self.min_score
+            walls.parse.heads[move.earlier[0]]: (move, verdict)
+            for move, verdict in sorted(sure_moves(walls, swaps), key=lambda found: found[1].score)
+            if verdict.score >= self.min_score
         }
-        findings = {pair: finding for move, finding in surest.values() for pair in move.pairs}
-        return Licence(dict.fromkeys(findings, 1.0), lambda parse, pair: findings[pair])
+        verdicts = {pair: verdict for move, verdict in surest.values() for pair in move.pairs}
+        return Licence(dict.fromkeys(verdicts, 1.0), lambda parse, pair: verdicts[pair])
 
-    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Finding]:
-        return {at: finding for at, finding in comma_findings(parse, order, logits) if finding.score >= self.min_score}
+    def commas(self, parse: Parse, order: Sequence[int], logits: Sequence[float]) -> dict[int, Verdict]:
+        return {at: verdict for at, verdict in comma_verdicts(parse, order, logits) if verdict.score >= self.min_score}
 
-    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Finding]]:
+    def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Verdict]]:
         return likely_moves(walls, swaps)
 
 

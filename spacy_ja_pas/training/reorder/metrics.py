@@ -16,7 +16,7 @@ _WITHOUT_COMMAS = str.maketrans("", "", COMMAS)
 
 
 def score_reorder(examples: Iterable[Example]) -> dict[str, float]:
-    """docs/results.md defines each figure."""
+    """docs/rewriting.md defines each figure."""
     pairs = ((example.predicted, Arrangement.of(example.reference)) for example in marked(examples, Arrangement))
     figures = shares(check for pair in pairs for check in checks(*pair))
     # `spacy evaluate` prints only the names that it knows.

@@ -10,7 +10,7 @@ _LONGEST_QUOTE = 60
 _WRAP = re.compile(r"\s*[\r\n]\s*")
 
 
-class Finding(NamedTuple):
+class Verdict(NamedTuple):
     rule: str
     score: float
     reason: str
