@@ -26,7 +26,7 @@ def test_prints_the_refined_text(refine, hard, fixed):
 def test_check_formats(refine, tmp_path, hard):
     (tmp_path / "a,b.md").write_text(f"# 題\n\n- 雨だ。{hard}\n", "utf-8-sig")
     text = refine("--check", ".", status=1).stdout.decode()
-    assert text.startswith("a,b.md:3:6: reorder: すぐに") and "「すぐに」" in text
+    assert text.startswith("a,b.md:3:6: reorder: 自動的に") and "「自動的に」" in text
     (found,) = json.loads(refine("--check", "--format", "json", "a,b.md", status=1).stdout)
     assert (found["line"], found["column"], found["kind"]) == (3, 6, "reorder")
     github = refine("--check", "--format", "github", "a,b.md", status=1).stdout.decode()

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from ...text.words import Word
 from .predicates import Predicate
 
-_GREETINGS = ("すみません", "すいません", "ありがとう", "おはよう", "はじめまして", "初めまして")
+_GREETINGS = ("すみません", "すいません", "はじめまして", "初めまして")
 _POINTING_PREFIXES = {"本", "同", "当", "各", "該", "当該"}
 
 
 def has_no_frame(words: Sequence[Word], head: int, predicate: Predicate) -> bool:
-    """A greeting, a part of 〜によると, 少なくとも or 公式サイト, and 本契約, which is a thing."""
+    """A greeting that looks like a verb, a part of 〜によると, 少なくとも or 公式サイト, and 本契約, which is a thing."""
     word, first = words[head], predicate.first
-    if word.text[0] in "すあおは初" and "".join(w.text for w in words[head : head + 3]).startswith(_GREETINGS):
+    if word.text[0] in "すは初" and "".join(w.text for w in words[head : head + 3]).startswith(_GREETINGS):
         return True
     if word.lemma in ("よる", "依る", "拠る"):
         return (
