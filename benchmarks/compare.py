@@ -1,6 +1,6 @@
-"""The teachers, the bundled models and ja_ginza side by side.
+"""The arguments and links of the transformer model, the bundled one and ja_ginza, side by side.
 
-usage: python benchmarks/compare.py [--split test] [--teachers training/teacher/pipeline] [--rows ROW...]
+usage: python benchmarks/compare.py [--split test] [--rows ROW...]
 """
 
 import argparse
@@ -12,11 +12,11 @@ from spacy.tokens import Doc, Token
 from spacy.training import Corpus, Example
 
 from spacy_ja_pas.loading import load_pipeline
-from spacy_ja_pas.results import refinements
 from spacy_ja_pas.results.records import FRAMES, ArgumentRecord
-from spacy_ja_pas.training.gold import Arrangement
+from spacy_ja_pas.training.figures import markdown_table
 from spacy_ja_pas.training.pas.metrics import score_pas
-from spacy_ja_pas.training.reorder.metrics import score_reorder
+
+FIGURES = ("f", "direct_f", "zero_f", "nominal_f", "compound_f", "coreference_f", "bridging_f")
 
 
 def case_of(token: Token) -> str | None:
@@ -29,7 +29,7 @@ def case_of(token: Token) -> str | None:
 
 @Language.component("arcs_as_arguments")
 def arcs_as_arguments(doc: Doc) -> Doc:
-    """What an analyst gets from a dependency parse: subjects, objects and に phrases, and no rewriting."""
+    """What an analyst gets from a dependency parse: subjects, objects and に phrases."""
     records = {}
     for head in doc:
         cases = ((child, case_of(child)) for child in head.children)
@@ -37,46 +37,31 @@ def arcs_as_arguments(doc: Doc) -> Doc:
         if arguments := [ArgumentRecord(case, c.text, "dep", 1.0, 0, at, at) for c, case, at in offsets]:
             records[head.idx] = [(0, head.text, len(head), head.lemma_, False, "active", False, arguments)]
     FRAMES.write(doc, records)
-    refinements.STORE.write(doc, {})
     return doc
 
 
-def pipeline(row: str, teachers: str, name: str, settings: dict[str, str]) -> Language:
+def pipeline(row: str) -> Language:
     if row != "ja_ginza":
-        return load_pipeline(teachers if row == "teacher" else None, {name: settings})
+        return load_pipeline(None if row == "bundled" else row, {"ja_pas_context": {}})
     nlp = spacy.load("ja_ginza")
     nlp.add_pipe("arcs_as_arguments")
     return nlp
 
 
-def predicted(nlp: Language, references: list[Doc]) -> list[Example]:
-    return list(map(Example, nlp.pipe(doc.text for doc in references), references))
-
-
-def references_in(file: Path) -> list[Doc]:
-    return [example.reference for example in Corpus(file)(spacy.blank("ja"))]
-
-
-def show(label: str, figures: dict[str, float]) -> None:
-    print(f"{label}: {', '.join(f'{name} {100 * value:.1f}' for name, value in figures.items())}", flush=True)
+def figures(row: str, nlp: Language, file: Path) -> list[str]:
+    references = [example.reference for example in Corpus(file)(nlp)]
+    scores = score_pas(map(Example, nlp.pipe(doc.text for doc in references), references))
+    percentages = (f"{100 * scores[f'pas_{name}']:.1f}" for name in FIGURES)
+    return [file.stem, row, *percentages, f"{scores['pas_calibration_error']:.3f}"]
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--corpus", type=Path, default=Path("corpus"))
 parser.add_argument("--split", default="dev")
-parser.add_argument("--teachers", default="training/teacher/pipeline")
-parser.add_argument("--rows", nargs="+", default=["teacher", "bundled", "ja_ginza"])
+parser.add_argument("--rows", nargs="+", default=["trf", "bundled", "ja_ginza"], help="these, or a pipeline's folder")
 options = parser.parse_args()
 
-golds = ((doc, Arrangement.of(doc)) for doc in references_in(options.corpus / "scrambled" / f"{options.split}.spacy"))
-shuffled = [doc for doc, gold in golds if gold.is_shuffled and not gold.has_commas]
-for row in options.rows:
-    nlp = pipeline(row, options.teachers, "ja_pas_context", {})
-    for file in sorted((options.corpus / "documents" / options.split).glob("*.spacy")):
-        scores = score_pas(predicted(nlp, references_in(file)))
-        figures = {
-            name: scores[f"pas_{name}"] for name in ("f", "direct_f", "zero_f", "nominal_f", "calibration_error")
-        }
-        show(f"{row}, {file.stem}", figures | {"intra_zero_f": scores["pas_per_kind"]["intra_zero"]["f"]})
-    nlp = pipeline(row, options.teachers, "ja_reorder_comma", {"mode": "rewrite"})
-    show(f"{row}, rewrite", score_reorder(predicted(nlp, shuffled)))
+files = sorted((options.corpus / "documents" / options.split).glob("*.spacy"))
+rows = (figures(row, nlp, file) for row in options.rows for nlp in [pipeline(row)] for file in files)
+for line in markdown_table(["Corpus", "Model", *FIGURES, "calibration error"], rows):
+    print(line, flush=True)

@@ -4,11 +4,13 @@ usage: python benchmarks/genres.py PROSE_FOLDER [--show]
 """
 
 import argparse
+from pathlib import Path
 
 import spacy
 from prose import paragraphs_of
 
 from spacy_ja_pas.training.corpora.prose import prose_files
+from spacy_ja_pas.training.figures import markdown_table
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("prose")
@@ -18,8 +20,9 @@ options = parser.parse_args()
 
 nlp = spacy.blank("ja")
 nlp.add_pipe("ja_reorder_comma")
-print("| File | Sentences | order_kept | untouched | hinted |\n|---|---|---|---|---|")
-for file in prose_files(options.prose):
+
+
+def row(file: Path) -> list[object]:
     sentences = reordered = touched = hinted = 0
     for doc in nlp.pipe(paragraphs_of(file, options.characters)):
         refinements = doc._.refinements
@@ -31,4 +34,8 @@ for file in prose_files(options.prose):
             before, after = doc[r.span.sent.start : r.span.start].text, doc[r.span.end : r.span.sent.end].text
             print(f"{r.rule} {r.score:.2f} {before}⟦{r.span.text} → {r.replacement}⟧{after}")
     kept, untouched = (100 - 100 * count / sentences for count in (reordered, touched))
-    print(f"| {file.name} | {sentences} | {kept:.1f} | {untouched:.1f} | {100 * hinted / sentences:.1f} |")
+    return [file.name, sentences, *(f"{share:.1f}" for share in (kept, untouched, 100 * hinted / sentences))]
+
+
+header = ["File", "Sentences", "order_kept", "untouched", "hinted"]
+print(*markdown_table(header, map(row, prose_files(options.prose))), sep="\n")

@@ -12,6 +12,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from spacy_ja_pas.training.figures import markdown_table
+
 
 def gold_docs(path: str) -> list[Doc]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
@@ -31,21 +33,23 @@ def gold_docs(path: str) -> list[Doc]:
     return docs
 
 
-def report(name: str, docs: list[Doc], gold: list[Doc]) -> None:
+def row(name: str, docs: list[Doc], gold: list[Doc]) -> list[str]:
     examples = [Example(doc, reference) for doc, reference in zip(docs, gold, strict=True)]
     scores = Scorer.score_deps(
         examples, "dep", getter=lambda token, _: token.dep_.partition(":")[0].lower(), ignore_labels=["punct"]
     )
-    print(f"| {name} | {100 * scores['dep_uas']:.1f} | {100 * scores['dep_las']:.1f} |")
+    return [name, *(f"{100 * scores[figure]:.1f}" for figure in ("dep_uas", "dep_las"))]
 
 
 if __name__ == "__main__":
     gold = gold_docs(sys.argv[1])
     ginza = spacy.load("ja_ginza", exclude=["ner"])
     parsed = list(ginza.pipe(doc.text for doc in gold))
-    print("| Pipeline | UAS | LAS |\n|---|---|---|")
-    report("ja_ginza", parsed, gold)
     blank = spacy.blank("ja")
     reorder = blank.add_pipe("ja_reorder_comma")
-    report("ja_ginza, then ja_reorder_comma", list(reorder.pipe(parsed)), gold)
-    report('blank("ja"), then ja_reorder_comma', list(blank.pipe(doc.text for doc in gold)), gold)
+    rows = [
+        row("ja_ginza", parsed, gold),
+        row("ja_ginza, then ja_reorder_comma", list(reorder.pipe(parsed)), gold),
+        row('blank("ja"), then ja_reorder_comma', list(blank.pipe(doc.text for doc in gold)), gold),
+    ]
+    print(*markdown_table(["Pipeline", "UAS", "LAS"], rows), sep="\n")

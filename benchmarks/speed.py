@@ -24,11 +24,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_ja_pas import Stream
-from spacy_ja_pas.loading import load_pipeline
+from spacy_ja_pas.cli.formats import FORMATS
 from spacy_ja_pas.text.sentences import split_sentences
+from spacy_ja_pas.training.figures import markdown_table
 
 PAS, REORDER = "ja_pas_context", "ja_reorder_comma"
-TEACHERS = "training/teacher/pipeline"
 JA_PAS = (sys.executable, "-m", "spacy_ja_pas")
 GINZA_PROGRAM = "import spacy, sys; [0 for _ in spacy.load('ja_ginza').pipe(open(sys.argv[1]), batch_size=64)]"
 # A process inherits its parent's peak memory, so a small launcher stands between.
@@ -53,13 +53,12 @@ def seconds(job: Callable[[], Iterable[object]]) -> float:
     return time.perf_counter() - start
 
 
-def table(*rows: Iterable[object]) -> None:
-    header, *body = (f"| {' | '.join(map(str, row))} |" for row in rows)
-    print(header, "|---" * (header.count("|") - 1) + "|", *body, "", sep="\n", flush=True)
+def table(header: Iterable[object], *rows: Iterable[object]) -> None:
+    print(*markdown_table(list(map(str, header)), rows), "", sep="\n", flush=True)
 
 
 def read_every_field(docs: Iterable[Doc]) -> Iterable[object]:
-    return ([frame.to_dict() for frame in doc._.pas] for doc in docs)
+    return ([item.to_dict() for item in (*doc._.pas, *doc._.entities, *doc._.bridging)] for doc in docs)
 
 
 def library(prose: str, repeats: int) -> None:
@@ -108,9 +107,8 @@ def library(prose: str, repeats: int) -> None:
 
 def transformer(prose: str, repeats: int) -> None:
     texts = mixed_paragraphs(prose, 8_000)
-    jobs = {"ja_ginza": partial(pipeline("ja_ginza").pipe, texts)}
-    for name in (PAS, REORDER) if Path(TEACHERS).exists() else ():
-        jobs[f"{name}'s teacher"] = partial(load_pipeline(TEACHERS, {name: {}}).pipe, texts)
+    pipelines = {"ja_ginza": pipeline("ja_ginza"), f"{PAS}_trf": pipeline("blank", f"{PAS}_trf")}
+    jobs = {name: partial(nlp.pipe, texts) for name, nlp in pipelines.items()}
     rates = {name: sum(map(len, texts)) / median(seconds(job) for _ in range(repeats)) for name, job in jobs.items()}
     table(
         ("Model", "chars/s"),
@@ -195,7 +193,6 @@ def spark(prose: str, repeats: int) -> None:
     table((f"Sentences of {sum(map(len, paragraphs)) / sentences:.0f} characters", "Core-hours a million"), *rows)
 
 
-FORMATS = ("table", "jsonl", "csv", "knp", "html")
 SECTIONS = {section.__name__: section for section in (library, transformer, commands, scale, spark)}
 SCRATCH = tempfile.TemporaryDirectory()
 

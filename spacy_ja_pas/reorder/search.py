@@ -30,7 +30,10 @@ def best_derivations(
     # An action that costs more than all the Swaps together can gain is in no winning derivation.
     margin = min(_CLOSE + sum(score for score in swaps.values() if score > 0), _WIDEST_MARGIN)
     swaps = {pair: score for pair, score in swaps.items() if score > -margin}
-    plausible = numpy.where(arcs >= arcs[range(size), tree][:, None] - margin, arcs, -numpy.inf)
+    own = arcs[range(size), tree]
+    # Where the tree gives up a better arc to stay projective, another tree can win that back.
+    slack = (arcs[:-1].max(1) - own[:-1]).sum()
+    plausible = numpy.where(arcs >= own[:, None] - margin - slack, arcs, -numpy.inf)
     chart = Chart(plausible)
     scores: list[dict[int, float]] = [{} for _ in tree]
     for dependent, head in numpy.argwhere(plausible[:-1] > -numpy.inf).tolist():

@@ -21,3 +21,16 @@ def _eager(mode):
 def eager():
     """Pipelines whose network wants every swap, and the opposite of every comma."""
     return _eager
+
+
+@pytest.fixture(scope="session")
+def suggested():
+    """A Doc's refined text or, if nothing was applied, its text with the best hint."""
+
+    def text(doc):
+        if doc._.refinements or not doc._.hints:
+            return doc._.refined_text
+        hint = max(doc._.hints, key=lambda hint: hint.score)
+        return doc.text[: hint.span.start_char] + hint.replacement + doc.text[hint.span.end_char :]
+
+    return text

@@ -10,12 +10,17 @@ from spacy_ja_pas.results.refinements import STORE
 FAR = "請求書を来月の初めに開かれる取引先との打ち合わせで渡します。"
 
 
-def test_a_hint_is_stored_but_never_applied(nlp):
-    text = "資料を部長が配った。" + FAR
+def test_a_hint_is_stored_but_never_applied(nlp, hard):
+    text = "資料を部長が配った。" + hard
     (doc,) = DocBin().from_bytes(DocBin(docs=[nlp(text)], store_user_data=True).to_bytes()).get_docs(nlp.vocab)
     assert [(hint.span.text, hint.replacement) for hint in doc._.hints] == [("資料を部長が", "部長が資料を")]
-    assert [r.to_dict()["rule"] for r in doc._.refinements] == ["far-argument"]
-    assert doc._.refined_text.startswith("資料を部長が配った。来月")
+    assert [r.to_dict()["rule"] for r in doc._.refinements] == ["far-modifier"]
+    assert doc._.refined_text.startswith("資料を部長が配った。保存")
+
+
+def test_a_far_argument_is_only_offered(nlp):
+    doc = nlp(FAR)
+    assert [hint.rule for hint in doc._.hints] == ["far-argument"] and doc._.refined_text == FAR
 
 
 def test_a_record_without_a_rule_is_a_refinement(nlp):
@@ -32,7 +37,7 @@ def test_punctuate_gives_rewrites_commas_and_moves_nothing(pipeline):
 
 
 @pytest.mark.parametrize("mode", ["careful", "rewrite"])
-def test_no_edit_cuts_a_term_but_it_moves_whole(pipeline, mode):
+def test_no_edit_cuts_a_term_but_it_moves_whole(pipeline, suggested, mode):
     nlp = spacy.blank("ja")
     terms = ["書を来", "領収書", "取引先との打ち合わせ", "で渡す", "資料を，配り", "なお A", ""]
     nlp.add_pipe("ja_reorder_comma", config={"mode": mode, "terms": terms})
@@ -42,9 +47,9 @@ def test_no_edit_cuts_a_term_but_it_moves_whole(pipeline, mode):
         ("会議の資料を、配ります。", "資料を、配り"),
         ("なおＡ方式の申し込みの受付は先着順に行う。", "なおＡ"),
     ]:
-        assert term not in pipeline("ja_reorder_comma", mode=mode)(text)._.refined_text
-        assert term in nlp(text)._.refined_text
-    refined = nlp(FAR.replace("請求書を", "領収書を次の").replace("来月", "月"))._.refined_text
+        assert term not in suggested(pipeline("ja_reorder_comma", mode=mode)(text))
+        assert term in suggested(nlp(text))
+    refined = suggested(nlp(FAR.replace("請求書を", "領収書を次の").replace("来月", "月")))
     assert refined.replace("、", "").endswith("取引先との打ち合わせで領収書を渡します。")
 
 
@@ -85,8 +90,8 @@ def test_heads_and_labels_on_blank(nlp):
     ]
 
 
-def test_set_heads_false_leaves_the_parse_alone(pipeline):
-    doc = pipeline("ja_reorder_comma", set_heads=False)(FAR)
+def test_set_heads_false_leaves_the_parse_alone(pipeline, hard):
+    doc = pipeline("ja_reorder_comma", set_heads=False)(hard)
     assert not doc.has_annotation("DEP") and doc._.refinements
 
 

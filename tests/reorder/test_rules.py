@@ -55,6 +55,7 @@ def movable(parsed):
         ("必ず", f"必ず{LONG}案内を読んでから帰る。", f"必ず{LONG}案内を読む。"),
         ("必ず", f"必ず{LONG}担当者になる。", f"必ず{LONG}担当者に会う。"),
         ("[やし]", f"やはり{LONG}案内を読む。", f"しっかり{LONG}案内を読む。"),
+        ("[少し]", f"少し{LONG}案内を読む。", f"しっかり{LONG}案内を読む。"),
         ("[三市]", f"三日に{LONG}案内を送る。", f"市民に{LONG}案内を送る。"),
         ("[友「]", f"友人と{LONG}前で話す。", f"「本館」と{LONG}職員が呼ぶ。"),
         ("定評が", f"定評が{LONG}対応はある。", f"定評が{LONG}対応にはある。"),
@@ -131,8 +132,8 @@ def test_a_move_is_withdrawn_if_the_phrase_would_be_read_into_the_clause_it_pass
         ("この、設定を、VS Code で、有効に、します。", "この設定を VS Code で有効にします。"),
     ],
 )
-def test_spaces_round_latin_words_stay_right(refine, text, refined):
-    assert refine(text)._.refined_text == refined
+def test_spaces_round_latin_words_stay_right(refine, suggested, text, refined):
+    assert suggested(refine(text)) == refined
 
 
 @pytest.mark.parametrize("gap", ["[1]", "😀", "  ", "　", "\n"])
@@ -144,7 +145,7 @@ def test_nothing_passes_a_gap_and_no_comma_comes_before_one(eager, gap):
 
 
 def test_a_reason_quotes_the_source_as_it_was_typed(refine):
-    (refinement,) = refine(f"ＰＤＦﾌｧｲﾙを{LONG}端末で受け取る．")._.refinements
-    assert re.findall("「(.*?)」", refinement.reason) == ["ＰＤＦﾌｧｲﾙを", "受け取る"]
+    (hint,) = refine(f"ＰＤＦﾌｧｲﾙを{LONG}端末で受け取る．")._.hints
+    assert re.findall("「(.*?)」", hint.reason) == ["ＰＤＦﾌｧｲﾙを", "受け取る"]
     (refinement,) = refine("「設定の手引き」を、配ります。")._.refinements
     assert refinement.reason.startswith("「「設定の手引き」を」")

@@ -10,7 +10,7 @@ _POINTING_PREFIXES = {"本", "同", "当", "各", "該", "当該"}
 
 
 def has_no_frame(words: Sequence[Word], head: int, predicate: Predicate) -> bool:
-    """A greeting that looks like a verb, a part of 〜によると, 少なくとも or 公式サイト, and 本契約, which is a thing."""
+    """すみません, a part of 〜によると, 少なくとも or 公式サイト, and 本契約, which is a thing."""
     word, first = words[head], predicate.first
     if word.text[0] in "すは初" and "".join(w.text for w in words[head : head + 3]).startswith(_GREETINGS):
         return True

@@ -16,9 +16,10 @@ _LEAST_CHANCE = min(_LEAST_SCORES.values())
 _MOST_HINTS = 2  # in a sentence
 
 
-def likely_moves(walls: Walls, swaps: SwapChances) -> list[tuple[Move, Verdict]]:
-    parse, found = walls.parse, []
-    for move in _moves(parse, swaps):
+def likely_moves(walls: Walls, swaps: SwapChances, named: dict[Move, Verdict]) -> list[tuple[Move, Verdict]]:
+    """`named` are those that another rule has already found."""
+    parse, found = walls.parse, list(named.items())
+    for move in (move for move in _moves(parse, swaps) if move not in named):
         if (chance := move.chance(swaps)) >= _LEAST_CHANCE and move.certainty(parse) >= _LEAST_CERTAINTY:
             verdict = _verdict(parse, move, chance)
             if chance >= _LEAST_SCORES[verdict.rule] and move.is_free(walls):

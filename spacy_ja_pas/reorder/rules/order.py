@@ -1,4 +1,4 @@
-"""The moves that the default mode makes: each mends a measurable defect, on a parse that is nearly certain."""
+"""The moves that the default mode makes or offers: each mends a measurable defect, on a nearly certain parse."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _LEAST_CERTAINTY = 0.8
 _BEYOND_DOUBT = 0.93  # the swap's chance times the parse's
 _NEAR = 2  # a phrase reads as part of a clause whose predicate is this many bunsetsu on, whatever the parse says
 # Added to the network's log-odds, so that the default `min_score` is the threshold that was chosen on dev and prose.
-_ADVERB_BIAS = 2.2
+_ADVERB_BIAS = 0.4
 _NESTED_BIAS = 2.8
 _AGAINST_CASE_ORDER_BIAS = 1.2
 _IN_CASE_ORDER_BIAS = -0.4
@@ -24,7 +24,8 @@ _TWO_SUBJECTS = set("有る 居る 出来る 分かる 要る 見える 聞こ�
 # These may modify the very next phrase (特に北部, ほぼ全員), or the whole sentence.
 _UNTIED_ADVERBS = set(
     """特に 主に 単に 唯 ほぼ 殆ど より もっと 最も 可成 少ない やや 極く 凡そ 正に 丁度 更に 一番
-    矢張り 先ず 逆 寧ろ 無論 勿論 実際 基本的 一般的""".split()
+    非常 少し ちょっと 大変 極めて とても 若干 多少 僅か 比較的 反対 矢張り
+    先ず 逆 寧ろ 無論 勿論 実際 基本的 一般的""".split()
 )
 _NAMING_VERBS = set("呼ぶ 言う 成る 名付ける 称する 見なす".split())  # their と is neither "and" nor "with"
 # These tie a sentence to its neighbours, which is a good reason to stand early.

@@ -16,6 +16,8 @@ from .verdicts import Verdict, log_odds
 
 # Against a Reduce's log-probability. Chosen on dev: with more, the search misparses a sentence in order to reorder it.
 SWAP_WEIGHT = 0.2
+# On real prose these moves are harmful as often as they are better.
+_ONLY_OFFERED = {"far-argument"}
 
 
 class Licence(NamedTuple):
@@ -63,7 +65,7 @@ class Careful:
         surest = {
             walls.parse.heads[move.earlier[0]]: (move, verdict)
             for move, verdict in sorted(sure_moves(walls, swaps), key=lambda found: found[1].score)
-            if verdict.score >= self.min_score
+            if verdict.score >= self.min_score and verdict.rule not in _ONLY_OFFERED
         }
         verdicts = {pair: verdict for move, verdict in surest.values() for pair in move.pairs}
         return Licence(dict.fromkeys(verdicts, 1.0), lambda parse, pair: verdicts[pair])
@@ -72,7 +74,8 @@ class Careful:
         return {at: verdict for at, verdict in comma_verdicts(parse, order, logits) if verdict.score >= self.min_score}
 
     def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Verdict]]:
-        return likely_moves(walls, swaps)
+        sure = (found for found in sure_moves(walls, swaps) if found[1].rule in _ONLY_OFFERED)
+        return likely_moves(walls, swaps, {move: verdict for move, verdict in sure if verdict.score >= self.min_score})
 
 
 Policy = Careful | Rewrite
