@@ -9,11 +9,12 @@ from ..results.records import ArgumentRecord
 from ..results.relations import EXOPHORS, Kind, kind_in_sentence
 from .base import FIRST_NODE, Links
 from .buffer import Node, Topic
-from .grammar.animacy import person_of
+from .grammar.animacy import can_act, person_of
 from .grammar.particles import written_particle
 
 _ANSWERS_POOLED = 4
 _LEAST_POOLED = 0.02
+_SOMEONE, _TOPICS_SHARE = "不特定:人", 0.7
 
 
 class Slot(NamedTuple):
@@ -64,7 +65,12 @@ def best_answer(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
     share = 1 - slot.topic_chance if topic else 1.0
     candidates = [(target, chance * share) for target, chance in zip(slot.answers, slot.chances, strict=True)]
     if topic:
-        candidates.append((topic.node, slot.topic_chance * topic.score))
+        chance = slot.topic_chance
+        # To the network, a person whom the window does not mention looks like people in general.
+        if slot.relation == "ガ" and _SOMEONE in slot.answers and can_act(topic.node.mention.text, topic.node.word):
+            _, anyone = candidates[at := slot.answers.index(_SOMEONE)]
+            chance, candidates[at] = chance + anyone * _TOPICS_SHARE, (_SOMEONE, anyone * (1 - _TOPICS_SHARE))
+        candidates.append((topic.node, chance * topic.score))
     pooled: dict[object, Answer] = {}
     for target, chance in candidates:
         key = _referent_of(target := _in_turn_of(asker, target))

@@ -18,9 +18,12 @@ def test_a_hint_is_stored_but_never_applied(nlp, hard):
     assert doc._.refined_text.startswith("資料を部長が配った。保存")
 
 
-def test_a_far_argument_is_only_offered(nlp):
-    doc = nlp(FAR)
-    assert [hint.rule for hint in doc._.hints] == ["far-argument"] and doc._.refined_text == FAR
+@pytest.mark.parametrize(
+    ("text", "rule"), [(FAR, "far-argument"), ("ゆっくり駅前の商店街から公園へ続く並木道を歩いた。", "far-modifier")]
+)
+def test_some_moves_are_only_offered_however_sure(pipeline, text, rule):
+    doc = pipeline("ja_reorder_comma", min_score=0.5)(text)
+    assert rule in [hint.rule for hint in doc._.hints] and doc._.refined_text.replace("、", "") == text
 
 
 def test_a_record_without_a_rule_is_a_refinement(nlp):

@@ -45,6 +45,14 @@ def sure_moves(walls: Walls, swaps: SwapChances) -> Iterator[tuple[Move, Verdict
                 yield move, verdict
 
 
+def is_only_offered(parse: Parse, move: Move, verdict: Verdict) -> bool:
+    """Moving an argument, or an adverb such as ちゃんと that fits almost any word, too often does harm."""
+    if verdict.rule == "far-modifier":
+        words = parse.words(move.earlier[0])
+        return words[0].pos == "副詞" or words[-1].text[-1] not in "にく"
+    return verdict.rule == "far-argument"
+
+
 def _may_move(parse: Parse, move: Move) -> bool:
     """Above all it passes no clause, which may share it whatever the parse says: 本を買って読む."""
     (at,) = move.earlier

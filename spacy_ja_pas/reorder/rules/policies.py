@@ -11,13 +11,11 @@ from .commas import comma_verdicts, usual_comma
 from .constraints import Walls, can_take_comma
 from .hints import likely_moves, usual_order
 from .moves import Move
-from .order import sure_moves
+from .order import is_only_offered, sure_moves
 from .verdicts import Verdict, log_odds
 
 # Against a Reduce's log-probability. Chosen on dev: with more, the search misparses a sentence in order to reorder it.
 SWAP_WEIGHT = 0.2
-# On real prose these moves are harmful as often as they are better.
-_ONLY_OFFERED = {"far-argument"}
 
 
 class Licence(NamedTuple):
@@ -65,7 +63,7 @@ class Careful:
         surest = {
             walls.parse.heads[move.earlier[0]]: (move, verdict)
             for move, verdict in sorted(sure_moves(walls, swaps), key=lambda found: found[1].score)
-            if verdict.score >= self.min_score and verdict.rule not in _ONLY_OFFERED
+            if verdict.score >= self.min_score and not is_only_offered(walls.parse, move, verdict)
         }
         verdicts = {pair: verdict for move, verdict in surest.values() for pair in move.pairs}
         return Licence(dict.fromkeys(verdicts, 1.0), lambda parse, pair: verdicts[pair])
@@ -74,7 +72,7 @@ class Careful:
         return {at: verdict for at, verdict in comma_verdicts(parse, order, logits) if verdict.score >= self.min_score}
 
     def hints(self, walls: Walls, swaps: SwapChances) -> list[tuple[Move, Verdict]]:
-        sure = (found for found in sure_moves(walls, swaps) if found[1].rule in _ONLY_OFFERED)
+        sure = (found for found in sure_moves(walls, swaps) if is_only_offered(walls.parse, *found))
         return likely_moves(walls, swaps, {move: verdict for move, verdict in sure if verdict.score >= self.min_score})
 
 
