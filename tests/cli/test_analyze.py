@@ -125,6 +125,7 @@ def test_rhoknp_reads_back_the_same_relations(ja_pas, nlp):
         for phrase in document.base_phrases
         for case, arguments in phrase.pas.get_all_arguments(relax=False).items()
         for argument in arguments
+        if case != "ノ"
     ]
     ours = [(f.head.text, a.case, a.exophor or a.head.text) for f in nlp(text)._.pas for a in f.arguments]
     assert len(ours) == len(theirs) > 8

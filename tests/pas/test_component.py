@@ -85,10 +85,13 @@ def test_each_conjunct_is_an_argument_best_first(nlp):
 
 @pytest.mark.parametrize("size", [0, 1, 2])
 def test_the_buffer_bounds_how_far_back_an_antecedent_is(pipeline, size):
-    doc = pipeline("ja_pas_context", context_sentences=size)(
-        "富士山は日本の山である。活火山である。標高が高い。世界遺産である。"
-    )
-    assert max(a.distance or 0 for frame in doc._.pas for a in frame.arguments) == size
+    def reaches(sentences_between):
+        text = "富士山は日本の山である。" + "雨が降った。" * sentences_between + "活火山である。"
+        return any(
+            a.text == "富士山" for a in pipeline("ja_pas_context", context_sentences=size)(text)._.pas[-1].arguments
+        )
+
+    assert [reaches(between) for between in range(3)] == [between < size for between in range(3)]
 
 
 def test_nothing_passes_between_docs(nlp):
