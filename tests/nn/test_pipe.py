@@ -1,5 +1,6 @@
 """What both components promise as spaCy pipes."""
 
+import multiprocessing
 import pickle
 import random
 import subprocess
@@ -153,3 +154,11 @@ def test_a_newer_weight_format_is_refused(nlp):
 def test_bad_settings_are_named(name, config):
     with pytest.raises(ValueError, match=next(iter(config))):
         spacy.blank("ja").add_pipe(name, config=config)
+
+
+def test_a_spawned_worker_runs_one_torch_thread(pipeline):
+    # Builtins only, since a spawned process cannot import this module.
+    program = "torch.set_num_threads(2) or pipe.network and torch.get_num_threads()"
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        scope = {"pipe": pipeline("ja_pas_context").get_pipe("ja_pas_context")}
+        assert pool.apply(eval, (program.replace("torch", "__import__('torch')"), scope)) == 1
