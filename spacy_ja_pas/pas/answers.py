@@ -73,7 +73,7 @@ def best_answer(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
         candidates.append((topic.node, chance * topic.score))
     pooled: dict[object, Answer] = {}
     for target, chance in candidates:
-        key = _referent_of(target := _in_turn_of(asker, target))
+        key = _pooling_key(target := _in_turn_of(asker, target))
         first, total = pooled.get(key, (target, 0.0))
         pooled[key] = Answer(first, total + chance)
     return max(pooled.values(), key=lambda answer: answer.score, default=None)
@@ -90,7 +90,7 @@ def last_conjunct(node: Node) -> Node:
     return Node(node.entry, max(node.entry.phrases.conjuncts(node.at)))
 
 
-def _referent_of(target: Node | str) -> object:
+def _pooling_key(target: Node | str) -> object:
     if isinstance(target, str):
         return target
     last = last_conjunct(target)

@@ -42,7 +42,8 @@ def clauses_of(
             answers = _answers(node, slots.get(node, []), topic, min_score)
             clauses.append(Clause(node, own, predicate, answers, root in own))
     for clause, following in zip(clauses[-2::-1], clauses[::-1], strict=False):
-        _share_ending(clause, following if clause.predicate.is_bare else _head_of(clause, clauses))
+        if not clause.predicate.tense:
+            _share_ending(clause, following if clause.predicate.is_bare else _head_of(clause, clauses))
     _add_marked_cases(entry, clauses, min_score)
     for clause in clauses:
         _settle_person(clause)
@@ -102,7 +103,7 @@ def _head_of(clause: Clause, clauses: list[Clause]) -> Clause | None:
 def _share_ending(clause: Clause, following: Clause | None) -> None:
     """開示または漏洩してはならない forbids both, and so do 開示し、又は… and 開示したり…."""
     own, words = clause.predicate, clause.node.entry.phrases.sentence.words
-    if following is None or following.predicate.is_bare or own.tense:
+    if following is None or following.predicate.is_bare:
         return
     shared, length = following.predicate, coordinator_length(words, own.last + 1)
     if own.is_bare:
@@ -163,9 +164,7 @@ def _expected_subject(clause: Clause) -> str | None:
 
 def _settle_person(clause: Clause) -> None:
     """Only where the subject is left out."""
-    answer = clause.answers.get("ガ")
-    person = answer and _expected_subject(clause)
-    if person is None or answer is None:
+    if not (answer := clause.answers.get("ガ")) or not (person := _expected_subject(clause)):
         return
     target = answer.target
     if isinstance(target, str) or (

@@ -57,12 +57,10 @@ def _answer(node: Node, slots: Slots, relation: str, topic: Topic | None, least:
 
 def _named_again(node: Node, answer: Answer | None, window: Sequence[BufferEntry], topic: Topic | None) -> Node | None:
     """What 同社 or 同氏 means: the corpora have too few of them. The network's choice, or the last that fits."""
-    if (
-        "同"
-        not in node.entry.phrases.sentence.words[max(0, node.entry.phrases.heads[node.at] - 1)].text + node.word.text
-    ):
-        return None
-    if not (kind := kind_named_again(node.mention.text)):
+    phrases = node.entry.phrases
+    before = phrases.sentence.words[max(0, phrases.heads[node.at] - 1)]
+    # Finding every node's mention would be slow, so the words are looked at first.
+    if "同" not in before.text + node.word.text or not (kind := kind_named_again(node.mention.text)):
         return None
     earlier = [other for entry in window for other in entry.nodes()] + node.entry.nodes()[: node.at]
     chosen = [answer.target] if answer and isinstance(answer.target, Node) else []

@@ -80,6 +80,9 @@ class Annotation(NamedTuple):
         )
 
 
+Document = tuple[str, Annotation]
+
+
 class SoftLabels(NamedTuple):
     """A teacher's probabilities for a text, by word number. Files and settings call them lessons."""
 

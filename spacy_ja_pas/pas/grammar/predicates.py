@@ -41,9 +41,8 @@ def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, 
     effects = frozenset(stem.effects).union(*(ending.effects for ending in chain.endings))
     negated = (chain.count("not") + ("not" in stem.effects)) % 2 == 1
     is_bare = not (words[head].form or chain.endings)
-    if stem.norm == "できる" and (
-        negated or effects.isdisjoint(("past", "progressive"))
-    ):  # できた more often says that something came about
+    # できた more often says that something came about.
+    if stem.norm == "できる" and (negated or effects.isdisjoint(("past", "progressive"))):
         effects |= {"potential"}
     if "prohibition" in effects and not negated:  # 生でなくてはだめ
         effects = effects - {"prohibition"} | {"obligation"}

@@ -4,11 +4,9 @@ import random
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..gold import Annotation, Referent, Slot
+from ...pas.grammar.animacy import AUTHOR
+from ..gold import Annotation, Document, Referent, Slot
 
-Document = tuple[str, Annotation]
-
-_AUTHOR = "著者"
 _LONGEST = 360  # in characters
 
 
@@ -41,8 +39,8 @@ def _topic_of(text: str, annotation: Annotation) -> _Topic | None:
     if len(subjects) < 2 or len(text) > _LONGEST or phrases[subjects[0].predicate].sentence:
         return None
     first, later = subjects[0], [slot for slot in subjects if phrases[slot.predicate].sentence]
-    if sum(slot.gold == (_AUTHOR,) for slot in subjects) >= 2 and first.accepted == (_AUTHOR,):
-        return _Topic(_AUTHOR, (_AUTHOR,))
+    if sum(slot.gold == (AUTHOR,) for slot in subjects) >= 2 and first.accepted == (AUTHOR,):
+        return _Topic(AUTHOR, (AUTHOR,))
     if any(isinstance(r, int) and r in first.gold for slot in later for r in slot.gold):
         root = phrases[first.predicate]
         mentions = [r for r in first.accepted if isinstance(r, int) and not phrases[r].sentence]
@@ -53,7 +51,7 @@ def _topic_of(text: str, annotation: Annotation) -> _Topic | None:
 def _continued(document: Document, topic: _Topic, other: Document, its_topic: _Topic) -> Document:
     """The other's sentence that introduces its topic is left out, and this document's topic takes its place."""
     (text, annotation), (more, added) = document, other
-    skipped = 0 if topic.kind == _AUTHOR else sum(phrase.sentence == 0 for phrase in added.phrases)
+    skipped = 0 if topic.kind == AUTHOR else sum(phrase.sentence == 0 for phrase in added.phrases)
     opening, last = added.phrases[skipped], annotation.phrases[-1]
     shift, offset = len(annotation.phrases) - skipped, len(text) - opening.start
     phrases = [

@@ -13,7 +13,7 @@ from ...documents.atomic import replacing
 from ...documents.encodings import BOM, decode
 from ...documents.problems import InputError
 from ...results.relations import RELATIONS
-from ..gold import Annotation, Arrangement
+from ..gold import Annotation, Arrangement, Document
 from .archives import CORPORA, Corpus, read_archive
 from .knp import CorpusError, read_knp
 from .mainichi import files_by_split, merged_layers, one_variant
@@ -22,8 +22,6 @@ from .readers import read_documents
 from .scramble import evaluation_pairs, written_sentences
 
 _HELD_OUT_EVERY = 10
-
-Document = tuple[str, Annotation]
 
 
 def convert(archives: Path, output: Path, *, knp: str = "", ntc: str = "", kyoto: str = "") -> None:
@@ -53,9 +51,8 @@ def convert(archives: Path, output: Path, *, knp: str = "", ntc: str = "", kyoto
 def _convert_public(corpus: Corpus, archives: Path, output: Path) -> None:
     for split, files in read_archive(corpus, corpus.archive_in(archives)).items():
         path = output / "documents" / split / f"{corpus.name}.spacy"
-        if not (
-            path.exists() and read_documents(path)[0][1].relations == len(RELATIONS)
-        ):  # or an older release made it
+        is_current = path.exists() and read_documents(path)[0][1].relations == len(RELATIONS)
+        if not is_current:
             _write(_documents(files, split == "train", f"{corpus.name} {split}"), path)
 
 

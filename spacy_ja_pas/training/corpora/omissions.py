@@ -7,9 +7,7 @@ training `ja_pas_context` only: they have no bunsetsu trees.
 import random
 import re
 
-from ..gold import Annotation, Phrase, Referent
-
-Document = tuple[str, Annotation]
+from ..gold import Annotation, Document, Phrase, Referent
 
 # 買って、 → 買った。 and 調査し、 → 調査した。
 _CLAUSE_END = re.compile("(?:(?<=[っしいきえけげせねべめれ見出])て|(?<=ん)で|(?<=[一-鿿]{2}し)|(?<=され))、$")
