@@ -60,46 +60,56 @@ make_pas = _pas_factory("ja_pas_context", _ENCODER)
 make_pas_trf = _pas_factory("ja_pas_context_trf", _ADAPTED_ENCODER)
 
 
-@Language.factory(
-    "ja_reorder_comma",
-    assigns=[
-        "token.head",
-        "token.dep",
-        "token.is_sent_start",
-        "doc._.refined_text",
-        "doc._.refinements",
-        "doc._.hints",
-    ],
-    default_config={
-        "model": {"@architectures": "spacy_ja_pas.ActionScorer.v1", "hidden": 160, "encoder": {**_ENCODER, "depth": 2}},
-        "mode": "careful",
-        "min_score": 0.8,
-        "set_heads": True,
-        "terms": [],
-    },
-    default_score_weights={"reorder_dep": 0.5, "reorder_sentence": 0.25, "reorder_order_kept": 0.25},
-)
-def make_reorder(
-    nlp: Language, name: str, model: Any, mode: str, min_score: float, set_heads: bool, terms: list[str]
-) -> Any:
-    from .reorder.component import ReorderPipe
-
-    return ReorderPipe(
-        nlp.vocab,
-        model,
-        name,
-        mode=mode,
-        min_score=min_score,
-        set_heads=set_heads,
-        terms=terms,
-        bundled_name="ja_reorder_comma",
-        **_training("reorder"),
+def _reorder_factory(factory: str, model: dict[str, Any]) -> Callable[..., Any]:
+    @Language.factory(
+        factory,
+        assigns=[
+            "token.head",
+            "token.dep",
+            "token.is_sent_start",
+            "doc._.refined_text",
+            "doc._.refinements",
+            "doc._.hints",
+        ],
+        default_config={
+            "model": {"@architectures": "spacy_ja_pas.ActionScorer.v1", **model},
+            "mode": "careful",
+            "min_score": 0.8,
+            "set_heads": True,
+            "terms": [],
+        },
+        default_score_weights={"reorder_dep": 0.5, "reorder_sentence": 0.25, "reorder_order_kept": 0.25},
     )
+    def make(
+        nlp: Language, name: str, model: Any, mode: str, min_score: float, set_heads: bool, terms: list[str]
+    ) -> Any:
+        from .reorder.component import ReorderPipe
+
+        return ReorderPipe(
+            nlp.vocab,
+            model,
+            name,
+            mode=mode,
+            min_score=min_score,
+            set_heads=set_heads,
+            terms=terms,
+            bundled_name=factory,
+            **_training("reorder"),
+        )
+
+    return make
+
+
+make_reorder = _reorder_factory("ja_reorder_comma", {"hidden": 160, "encoder": {**_ENCODER, "depth": 2}})
+make_reorder_trf = _reorder_factory(
+    "ja_reorder_comma_trf", {"hidden": 160, "encoder": {**_ADAPTED_ENCODER, "width": 320}}
+)
 
 
 def _training(task: str) -> dict[str, Callable[..., Any]]:
     """A pipe's loss and scorer, imported at their first call: analysing a text needs neither."""
     return {
+        "prepare": partial(_call, f"training.{task}.loss", f"prepare_{task}"),
         "loss": partial(_call, f"training.{task}.loss", f"{task}_loss"),
         "scorer": partial(_call, f"training.{task}.metrics", f"score_{task}"),
     }
@@ -110,10 +120,10 @@ def _call(module: str, function: str, *arguments: Any) -> Any:
 
 
 @registry.architectures("spacy_ja_pas.BiLSTMEncoder.v1")
-def build_bilstm_encoder(width: int, depth: int) -> Any:
+def build_bilstm_encoder(width: int, depth: int, spelling_rows: int = 16384) -> Any:
     from .nn.encoder import BiLSTMEncoder
 
-    return BiLSTMEncoder(width, depth)
+    return BiLSTMEncoder(width, depth, spelling_rows)
 
 
 @registry.architectures("spacy_ja_pas.TransformerEncoder.v1")
@@ -126,6 +136,7 @@ def build_transformer_encoder(
     rate_scale: float = 0.03,
     passage_characters: int = 0,
     adapter_rank: int = 0,
+    spelling_rows: int = 16384,
 ) -> Any:
     from .nn.transformer import TransformerEncoder
 
@@ -133,6 +144,7 @@ def build_transformer_encoder(
         name,
         width,
         depth,
+        spelling_rows,
         frozen_layers=frozen_layers,
         dropped_layers=dropped_layers,
         rate_scale=rate_scale,
@@ -142,17 +154,17 @@ def build_transformer_encoder(
 
 
 @registry.architectures("spacy_ja_pas.PairScorer.v1")
-def build_pair_scorer(encoder: Any, hidden: int) -> Any:
+def build_pair_scorer(encoder: Any, hidden: int, phrase_depth: int = 0) -> Any:
     from .pas.network import PairNetwork
 
-    return PairNetwork(encoder, hidden)
+    return PairNetwork(encoder, hidden, phrase_depth)
 
 
 @registry.architectures("spacy_ja_pas.ActionScorer.v1")
-def build_action_scorer(encoder: Any, hidden: int) -> Any:
+def build_action_scorer(encoder: Any, hidden: int, phrase_depth: int = 1) -> Any:
     from .reorder.network import ActionNetwork
 
-    return ActionNetwork(encoder, hidden)
+    return ActionNetwork(encoder, hidden, phrase_depth)
 
 
 @registry.architectures("spacy_ja_pas.ContextGRU.v1")

@@ -30,6 +30,12 @@ class Vectors:
 
 
 @cache
+def table_on(device: torch.device) -> torch.Tensor:
+    with torch.inference_mode(False):  # training may use it later
+        return load_vectors().table.to(device)
+
+
+@cache
 def load_vectors() -> Vectors:
     folder = next(get_package_path("ja_ginza").glob("ja_ginza-*/vocab"))
     table = numpy.load(folder / "vectors")

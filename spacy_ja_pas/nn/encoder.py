@@ -1,9 +1,11 @@
 """Encoders turn sentences of words into one vector a word."""
 
+import struct
 import unicodedata
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy
 import torch
@@ -15,8 +17,9 @@ from .layers import Dropout, take
 from .recurrent import PackedBiLSTM
 
 _GRAMMAR_ROWS, _GRAMMAR_WIDTH, _GRAMMAR_FEATURES = 4096, 24, 4
-_SPELLING_ROWS, _SPELLING_WIDTH, _SPELLING_FEATURES = 16384, 48, 3
-_WORD_DROPOUT = 0.12
+_SPELLING_WIDTH, _SPELLING_FEATURES = 48, 3
+_COLUMNS = [2, _GRAMMAR_FEATURES, _SPELLING_FEATURES, 1]  # of `_features`
+_ROW = struct.Struct(f"{sum(_COLUMNS)}q")
 
 
 class Encoder(nn.Module):
@@ -25,9 +28,19 @@ class Encoder(nn.Module):
     width: int
     segment_characters = 0  # ja_pas_context hands over neighbouring sentences as one, up to this length
 
-    def forward(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None = None) -> Tensor:
-        """Gives [words, width]. `marks`, [words], is 1 where a comma that is not among the words follows."""
-        raise NotImplementedError
+    def prepare(self, sentences: Sequence[Sequence[Word]], marks: numpy.ndarray | None = None) -> tuple[Any, ...]:
+        """The arguments of `forward`, which gives [words, width] and gets the arrays among them as tensors.
+
+        `marks`, [words], is 1 where a comma that is not among the words follows. This may run in another process.
+        """
+        return sentences, marks
+
+
+class WordInputs(NamedTuple):
+    features: Any  # [distinct words, features]
+    places: Any  # [words]: which of those each is
+    marks: Any
+    lengths: list[int]  # of the sentences
 
 
 class WordEmbedding(nn.Module):
@@ -35,34 +48,30 @@ class WordEmbedding(nn.Module):
 
     vectors_checksum: Tensor
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, spelling_rows: int) -> None:
         super().__init__()
         self.grammar = _SmallEmbedding(_GRAMMAR_ROWS, _GRAMMAR_WIDTH)
-        self.spelling = _SmallEmbedding(_SPELLING_ROWS, _SPELLING_WIDTH)
+        self.spelling = _SmallEmbedding(spelling_rows, _SPELLING_WIDTH)
         self.from_grammar = nn.Linear(_GRAMMAR_FEATURES * _GRAMMAR_WIDTH, width)
         self.from_spelling = nn.Linear(_SPELLING_FEATURES * _SPELLING_WIDTH, width, bias=False)
         self.from_vectors = nn.Linear(2 * chive.WIDTH, width, bias=False)
         self.dropout = Dropout()
         self.register_buffer("vectors_checksum", torch.tensor(0))
 
-    def forward(self, words: Sequence[Word]) -> Tensor:
-        vectors = self._vectors()
-        device = self.vectors_checksum.device
-        numbers: dict[Word, int] = {}
-        index = torch.tensor([numbers.setdefault(word, len(numbers)) for word in words], device=device)
-        features = torch.from_numpy(numpy.array([_features(word) for word in numbers]))
-        rows, grammar, spelling = features.split([2, _GRAMMAR_FEATURES, _SPELLING_FEATURES], 1)
-        meaning = self.dropout(take(vectors.table, rows).to(device).flatten(1))
-        spelt = self.spelling(spelling.to(device))
+    def forward(self, features: Tensor) -> Tensor:
+        self._check_vectors()
+        rows, grammar, spelling, is_content = features.split(_COLUMNS, 1)
+        meaning = self.dropout(take(chive.table_on(rows.device), rows).flatten(1))
+        spelt = self.spelling(spelling % self.spelling.num_embeddings)
         if self.training:
-            spelt = spelt * (torch.rand_like(spelt[..., :1]) > 2 * _WORD_DROPOUT) / (1 - 2 * _WORD_DROPOUT)
-            is_content = torch.tensor([[word.is_content] for word in numbers], device=device)
-            kept = ~is_content | (torch.rand_like(meaning[:, :1]) > _WORD_DROPOUT)
+            rate = self.dropout.p  # of each spelling feature; whole words are dropped half as often
+            spelt = spelt * (torch.rand_like(spelt[..., :1]) >= rate) / (1 - rate)
+            kept = (is_content == 0) | (torch.rand_like(meaning[:, :1]) >= rate / 2)
             meaning, spelt = meaning * kept, spelt * kept[..., None]
-        distinct = self.from_grammar(self.grammar(grammar.to(device)).flatten(1))
-        return take(distinct + self.from_spelling(spelt.flatten(1)) + self.from_vectors(2 * meaning), index)
+        values = self.from_grammar(self.grammar(grammar).flatten(1))
+        return values + self.from_spelling(spelt.flatten(1)) + self.from_vectors(2 * meaning)
 
-    def _vectors(self) -> chive.Vectors:
+    def _check_vectors(self) -> None:
         vectors = chive.load_vectors()
         if self.training and not self.vectors_checksum:
             self.vectors_checksum.fill_(vectors.checksum)
@@ -71,26 +80,31 @@ class WordEmbedding(nn.Module):
                 "The word vectors in the installed ja_ginza are not the ones these weights were trained with. "
                 "Install the ja-ginza they were trained with (5.3.0 for the bundled weights), or retrain."
             )
-        return vectors
 
 
 class BiLSTMEncoder(Encoder):
-    def __init__(self, width: int, depth: int) -> None:
+    def __init__(self, width: int, depth: int, spelling_rows: int) -> None:
         super().__init__()
         self.width = width
-        self.embedding = WordEmbedding(width)
+        self.embedding = WordEmbedding(width, spelling_rows)
         self.mark = nn.Linear(1, width, bias=False)
         self.norm = nn.LayerNorm(width)
         self.dropout = Dropout()
         self.recurrent = PackedBiLSTM(width, depth)
 
-    def forward(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None = None) -> Tensor:
-        values = self.dropout(self.norm(self.embed(sentences, marks)))
-        return self.recurrent(values, [len(words) for words in sentences])
+    def prepare(self, sentences: Sequence[Sequence[Word]], marks: numpy.ndarray | None = None) -> tuple[Any, ...]:
+        numbers: dict[Word, int] = {}
+        places = numpy.array([numbers.setdefault(word, len(numbers)) for words in sentences for word in words])
+        features = numpy.frombuffer(bytearray().join(map(_features, numbers)), numpy.int64).reshape(len(numbers), -1)
+        return (WordInputs(features, places, marks, [len(words) for words in sentences]),)
 
-    def embed(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None) -> Tensor:
-        values = self.embedding([word for words in sentences for word in words])
-        return values if marks is None else values + self.mark(marks[:, None] / 2)
+    def forward(self, words: WordInputs, added: Tensor | None = None) -> Tensor:
+        """`added`, [words, width], is what a subclass knows besides."""
+        values = take(self.embedding(words.features), words.places)
+        if words.marks is not None:
+            values = values + self.mark(words.marks[:, None] / 2)
+        values = values if added is None else values + added
+        return self.recurrent(self.dropout(self.norm(values)), words.lengths)
 
 
 class _SmallEmbedding(nn.Embedding):
@@ -100,7 +114,7 @@ class _SmallEmbedding(nn.Embedding):
 
 
 @lru_cache(maxsize=50_000)
-def _features(word: Word) -> tuple[int, ...]:
+def _features(word: Word) -> bytes:
     vectors = chive.load_vectors()
     script = unicodedata.name(word.text[-1], "?").split()[0]
     grammar = (
@@ -110,9 +124,10 @@ def _features(word: Word) -> tuple[int, ...]:
         f"{word.pos} {word.form} {min(len(word.text), 4)}",
     )
     spelling = (word.lemma, word.lemma[-1], word.norm[:1])
-    return (
+    return _ROW.pack(
         vectors.row(word.norm),
         vectors.row(word.last_part),
         *(zlib.crc32(f"{i}{value}".encode()) % _GRAMMAR_ROWS for i, value in enumerate(grammar)),
-        *(zlib.crc32(f"{i}{value}".encode()) % _SPELLING_ROWS for i, value in enumerate(spelling)),
+        *(zlib.crc32(f"{i}{value}".encode()) for i, value in enumerate(spelling)),
+        word.is_content,
     )

@@ -1,7 +1,9 @@
 """Small pieces that both networks use."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 
@@ -32,6 +34,15 @@ class Pretrained(nn.Module):
         self.module = module
         self.is_adapted = is_adapted  # only its adapters learn, and only they are saved
         self.rate_scale = rate_scale
+
+
+def on_device(value: Any, device: torch.device) -> Any:
+    """Arrays become tensors, inside tuples too. Inputs are prepared as arrays, which pass cheaply between processes."""
+    if isinstance(value, numpy.ndarray):
+        return torch.from_numpy(value).to(device, non_blocking=True)
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(on_device(part, device) for part in value)
+    return value
 
 
 def projection(inputs: int, outputs: int) -> nn.Module:

@@ -21,7 +21,8 @@ from .layers import Dropout, Pretrained
 from .pickling import with_version_check
 
 Network = TypeVar("Network", bound=torch.nn.Module)
-Loss = Callable[[Any, list[Example]], torch.Tensor | None]  # of a pipe; None if there is nothing to learn
+Prepare = Callable[[Any, list[Example]], Any]  # for a pipe, a batch as its loss takes it; None if it teaches nothing
+Loss = Callable[[Any, Any], torch.Tensor]
 Scorer = Callable[[Iterable[Example]], dict[str, Any]]
 
 BUNDLED = Path(__file__).parent.parent / "weights"
@@ -43,6 +44,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         *,
         bundled_name: str,
         min_score: float,
+        prepare: Prepare,
         loss: Loss,
         scorer: Scorer,
     ) -> None:
@@ -51,7 +53,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         super().__init__(vocab, model.eval(), name)
         self.bundled_name = bundled_name
         self.min_score = min_score
-        self.loss, self.scorer = loss, scorer
+        self.prepare, self.loss, self.scorer = prepare, loss, scorer
         self._has_weights = False
         self._maker = os.getpid()
         self._optimizer: torch.optim.AdamW | None = None
@@ -119,22 +121,26 @@ class TorchPipe(TrainablePipe, Generic[Network]):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
+        losses[self.name] = losses.get(self.name, 0.0) + float(self.learn(self.prepare(self, examples), drop))
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def learn(self, batch: Any, drop: float) -> torch.Tensor | float:
+        """Adds a prepared batch's gradients, and gives its loss."""
+        if batch is None:
+            return 0.0
         network = self.network
         for module in network.modules():
             if isinstance(module, Dropout):
                 module.p = drop
         network.train()
         try:
-            loss = self.loss(self, examples)
+            loss = self.loss(self, batch)
         finally:
             network.eval()
-        if loss is not None:
-            loss.backward()
-            losses[self.name] += loss.item()
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+        loss.backward()
+        return loss.detach()
 
     @property
     def optimizer(self) -> torch.optim.AdamW:

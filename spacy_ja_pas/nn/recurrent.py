@@ -12,7 +12,7 @@ from .layers import Dropout, take
 # An extra input of this size, weighted -1, shuts every gate, and so wipes the state between two sequences.
 _RESET = 1e4
 _SHORTEST_ROW = 48
-_ROW_COUNTS = (1, 2, 4, 8, 12, 16, 24, 32)
+_ROW_COUNTS = (1, 2, 4, 8, 12, 16, 24, 32, 64, 128, 256)
 
 
 class PackedBiLSTM(nn.Module):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+import numpy
 import torch
 from spacy_alignments import get_alignments
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
@@ -12,13 +13,13 @@ from torch import Tensor, nn
 from transformers.utils import logging
 
 from ..text.words import Word
-from .batching import similar_lengths
-from .encoder import BiLSTMEncoder
+from .batching import GPU_ROOM, similar_lengths
+from .encoder import BiLSTMEncoder, WordInputs
 from .layers import Pretrained, take
 
 # A longer sentence is read in windows, so that no window passes 512 pieces at four pieces a character.
 _WINDOW_CHARACTERS = 125
-_MASKED_PIECES = 0.06  # in training, in place of dropout
+_MASKED_PIECES = 0.03  # in training
 MOST_PADDING = 64  # in pieces; about what one more pass through the weights costs
 
 
@@ -70,6 +71,11 @@ def _has_bfloat16() -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
+class PieceInputs(NamedTuple):
+    groups: tuple[tuple[Any, Any], ...]  # of windows of about one length: ids and mask, both [windows, pieces]
+    ends: Any  # [words, 2]: each one's first and last piece, numbered through all the groups
+
+
 class TransformerEncoder(BiLSTMEncoder):
     """Adds each word's first and last piece to its own features, since pieces often straddle two words."""
 
@@ -78,6 +84,7 @@ class TransformerEncoder(BiLSTMEncoder):
         name: str,
         width: int,
         depth: int,
+        spelling_rows: int,
         *,
         frozen_layers: int,
         dropped_layers: int,
@@ -85,7 +92,7 @@ class TransformerEncoder(BiLSTMEncoder):
         segment_characters: int,
         adapter_rank: int,
     ) -> None:
-        super().__init__(width, depth)
+        super().__init__(width, depth, spelling_rows)
         self.segment_characters = segment_characters
         self.tokenizer, transformer = load_transformer(name, frozen_layers, dropped_layers)
         transformer.get_input_embeddings().requires_grad_(False)
@@ -93,43 +100,51 @@ class TransformerEncoder(BiLSTMEncoder):
             _adapt(transformer, adapter_rank)
         self.pretrained = Pretrained(transformer, rate_scale, is_adapted=bool(adapter_rank))
         self.from_pieces = nn.Linear(2 * transformer.config.hidden_size, width, bias=False)
+        self._spellings: dict[int, str] = dict.fromkeys(self.tokenizer.all_special_ids, "")
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
-        self.pretrained.eval()  # its dropout is slow on a CPU, and a few epochs do not need it
+        self.pretrained.train(mode and self.from_pieces.weight.is_cuda)  # its dropout is slow on a CPU
         return self
 
-    def embed(self, sentences: Sequence[Sequence[Word]], marks: Tensor | None) -> Tensor:
-        commas = iter([0] * sum(map(len, sentences)) if marks is None else marks.int().tolist())
+    def prepare(self, sentences: Sequence[Sequence[Word]], marks: numpy.ndarray | None = None) -> tuple[Any, ...]:
+        commas = iter([0] * sum(map(len, sentences)) if marks is None else marks.astype(int).tolist())
         longest = max(_WINDOW_CHARACTERS, self.segment_characters)
         windows = [w for words in sentences for w in _windows(words, list(islice(commas, len(words))), longest)]
         texts = ["".join(word + comma for word, comma in window) for window in windows]
         ids = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
-        vectors: dict[int, Tensor] = {}
-        for numbers in similar_lengths([len(row) for row in ids], MOST_PADDING):
-            read = self._read([windows[at] for at in numbers], [ids[at] for at in numbers])
-            vectors.update(zip(numbers, read, strict=True))
-        pieces = torch.cat([vectors[at] for at in range(len(windows))])
-        return super().embed(sentences, marks) + self.from_pieces(pieces)
+        room = GPU_ROOM if self.from_pieces.weight.is_cuda else 1
+        groups, ends, first = [], {}, 0
+        for numbers in similar_lengths([len(row) for row in ids], MOST_PADDING, room):
+            padded = self.tokenizer.pad({"input_ids": [ids[at] for at in numbers]}, return_tensors="np")
+            groups.append((padded["input_ids"], padded["attention_mask"]))
+            for at in numbers:
+                ends[at] = first + self._ends(windows[at], ids[at])
+                first += padded["input_ids"].shape[1]
+        pieces = PieceInputs(tuple(groups), numpy.concatenate([ends[at] for at in range(len(windows))]))
+        return *super().prepare(sentences, marks), pieces
 
-    def _read(self, windows: list[list[tuple[str, str]]], rows: list[list[int]]) -> Iterator[Tensor]:
-        """For each window, [words, 2 * hidden]."""
-        batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
-        transformer, inputs = self.pretrained.module, dict(batch)
+    def forward(self, words: WordInputs, pieces: PieceInputs) -> Tensor:  # type: ignore[override]
+        states = torch.cat([self._read(*group).flatten(0, 1) for group in pieces.groups])
+        return super().forward(words, self.from_pieces(take(states, pieces.ends).flatten(1).float()))
+
+    def _ends(self, window: list[tuple[str, str]], ids: list[int]) -> numpy.ndarray:
+        """Found by text, not by offsets, which tokenizers that segment words first do not give."""
+        for piece in set(ids).difference(self._spellings):
+            self._spellings[piece] = self.tokenizer.convert_tokens_to_string(
+                self.tokenizer.convert_ids_to_tokens([piece])
+            )
+        aligned, _ = get_alignments([text for pair in window for text in pair], [self._spellings[at] for at in ids])
+        return numpy.array([(found[0], found[-1]) if found else (0, 0) for found in aligned[::2]])
+
+    def _read(self, ids: Tensor, mask: Tensor) -> Tensor:
+        transformer = self.pretrained.module
         if self.training and self.tokenizer.mask_token_id is not None:
-            is_masked = torch.rand(batch["input_ids"].shape) < _MASKED_PIECES
-            inputs["input_ids"] = batch["input_ids"].masked_fill(is_masked, self.tokenizer.mask_token_id)
-        device = self.from_pieces.weight.device
-        with torch.autocast(device.type, torch.bfloat16, transformer.dtype == torch.bfloat16):
-            states = transformer(**{name: rows.to(device) for name, rows in inputs.items()}).last_hidden_state.float()
-        special = set(self.tokenizer.all_special_tokens)
-        for window, ids, state in zip(windows, batch["input_ids"].tolist(), states, strict=True):
-            # By text, not by offsets, which tokenizers that segment words first do not give.
-            tokens = self.tokenizer.convert_ids_to_tokens(ids)
-            pieces = ["" if token in special else self.tokenizer.convert_tokens_to_string([token]) for token in tokens]
-            aligned, _ = get_alignments([text for pair in window for text in pair], pieces)
-            ends = [(found[0], found[-1]) if found else (0, 0) for found in aligned[::2]]
-            yield take(state, torch.tensor(ends, device=state.device)).flatten(1)
+            ids = ids.masked_fill(
+                torch.rand(ids.shape, device=ids.device) < _MASKED_PIECES, self.tokenizer.mask_token_id
+            )
+        with torch.autocast(ids.device.type, torch.bfloat16, transformer.dtype == torch.bfloat16):
+            return transformer(input_ids=ids, attention_mask=mask).last_hidden_state
 
 
 def _windows(words: Sequence[Word], commas: list[int], longest: int) -> Iterator[list[tuple[str, str]]]:

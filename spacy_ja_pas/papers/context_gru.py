@@ -11,7 +11,7 @@ from ..nn.encoder import Encoder
 from ..nn.layers import IMPOSSIBLE, Dropout, padded_ranges, take
 from ..pas.base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, EncodedSentence, Links, PasNetwork
 from ..results.relations import CASES
-from ..training.pas.targets import Targets
+from ..training.pas.targets import TargetArrays
 
 LABELS = 4  # NONE, then the first three of CASES
 _MOST_PADDING = 200  # in words; about what one more run through the time steps costs
@@ -57,9 +57,9 @@ class ContextGRU(PasNetwork):
             is_target[group[passes], words] = True
         return scores, is_target
 
-    def argument_loss(self, batch: EncodedBatch, visible: list[int], targets: Targets) -> Tensor:
+    def argument_loss(self, batch: EncodedBatch, visible: list[int], targets: TargetArrays) -> Tensor:
         scores, is_target = self.label(batch, [], visible)
-        rows = batch.counts.new_tensor(targets.answers).view(-1, 5)
+        rows = targets.answers.long()
         predicate, word, case, _, _ = rows[
             batch.is_verbal[rows[:, 0]] & (rows[:, 2] < LABELS - 1) & (rows[:, 3] == FIRST_NODE)
         ].unbind(1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, pairwise
 from math import log
 
 import numpy
@@ -85,7 +84,7 @@ class StateClassifier(ReorderNetwork):
     def action_loss(self, batch: BunsetsuBatch, targets: list[Target]) -> Tensor:
         states, labels = [], []
         for target in targets:
-            texts = bunsetsu_texts(target.draft, pairwise(accumulate(target.sizes, initial=0)))
+            texts = target.texts
             state = State(len(texts))
             for step, action in enumerate(oracle(target.heads, target.order, target.commas)):
                 if target.step in (None, step):

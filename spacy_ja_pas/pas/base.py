@@ -4,16 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, padded_groups, projection, take
+from ..nn.layers import ArcScorer, Dropout, on_device, padded_groups, projection, take
+from ..nn.recurrent import PackedBiLSTM
 from ..results.relations import EXOPHORS
 from ..text.sentences import Sentence, split_segments
+from .spellings import word_codes
 from .windows import tree_paths
 
 # A predicate's answers: no argument, an exophor, then the nodes of its window.
@@ -40,6 +43,15 @@ class EncodedSentence(NamedTuple):
     heads: list[int]  # for each node, its word
 
 
+class Inputs(NamedTuple):
+    """A batch of sentences as arrays."""
+
+    encoder: tuple[Any, ...]
+    word_ends: Any  # [sentences]
+    codes: Any  # of `word_codes`
+    sentences: list[Sentence]
+
+
 @dataclass(frozen=True)
 class EncodedBatch:
     """What each sentence says by itself. A node is a word that heads a base phrase."""
@@ -54,6 +66,7 @@ class EncodedBatch:
     arcs: Tensor  # [sentences, nodes, nodes]: log-probability of each head; a root heads itself
     parents: Tensor  # the same as probabilities, zero for a root and for padding
     vectors: Tensor  # [nodes, width]
+    codes: Tensor  # of `word_codes`
 
     @cached_property
     def paths(self) -> Tensor:
@@ -82,13 +95,14 @@ class Links:
 class PasNetwork(nn.Module):
     temperature: ClassVar[float] = 1.0
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, phrase_depth: int = 0) -> None:
         super().__init__()
         width = encoder.width
         self.encoder = encoder
         self.dropout = Dropout()
         self.tagger = nn.Linear(width, len(Tag))
         self.node = nn.Linear(2 * width, width)
+        self.between_nodes = PackedBiLSTM(width, phrase_depth) if phrase_depth else None
         self.arc_scorer = ArcScorer(width, 128)
         self.neighbours = projection(width, 2 * 96)
         self.from_neighbours = nn.Linear(2 * 96, width)
@@ -98,26 +112,35 @@ class PasNetwork(nn.Module):
         """A text's sentences, in the groups that the encoder reads together."""
         return split_segments(sentences, self.encoder.segment_characters if context else 0)
 
-    def encode(self, segments: Sequence[Sequence[Sentence]], gold_tags: Tensor | None = None) -> EncodedBatch:
+    def prepare(self, segments: Sequence[Sequence[Sentence]]) -> Inputs:
         sentences = [sentence for segment in segments for sentence in segment]
         joined = [[word for sentence in segment for word in sentence.words] for segment in segments]
-        encoded = self.encoder(joined)
+        word_ends = numpy.cumsum([len(sentence) for sentence in sentences])
+        return Inputs(self.encoder.prepare(joined), word_ends, word_codes(sentences), sentences)
+
+    def encode(self, segments: Sequence[Sequence[Sentence]], gold_tags: Tensor | None = None) -> EncodedBatch:
+        return self.encode_inputs(self.prepare(segments), gold_tags)
+
+    def encode_inputs(self, inputs: Inputs, gold_tags: Tensor | None = None) -> EncodedBatch:
+        arguments, word_ends, codes, sentences = on_device(inputs, self.tagger.weight.device)
+        encoded = self.encoder(*arguments)
         words = self.dropout(encoded)
         tags = self.tagger(words)
         chosen = tags.sigmoid() > _TAG_THRESHOLD
         known = chosen if gold_tags is None else gold_tags > _TAG_THRESHOLD
         is_predicate = known[:, Tag.PREDICATE]
         is_node = chosen[:, Tag.NODE] | known[:, Tag.NODE] | is_predicate
-        word_ends = torch.tensor([len(words) for words in sentences], device=words.device).cumsum(0)
         # Every sentence gets a node, so that no table below has an empty row.
         bare = is_node.cumsum(0)[word_ends - 1].diff(prepend=word_ends.new_zeros(1)) == 0
         is_node[word_ends[bare] - 1] = True
         at = is_node.nonzero()[:, 0]
         sentence = torch.bucketize(at, word_ends, right=True)
-        counts = sentence.bincount(minlength=len(sentences))
+        counts = sentence.bincount(minlength=len(word_ends))
         # The word before the next node is this node's last particle or comma.
         last = torch.minimum(functional.pad(at[1:], (0, 1), value=len(words)), word_ends[sentence]) - 1
         nodes = self.node(torch.cat([take(words, at), take(words, last)], 1))
+        if self.between_nodes:
+            nodes = self.between_nodes(nodes, counts.tolist())
 
         index, mask = padded_groups(counts)
         arcs = self.arc_scorer(nodes, index, mask[:, None, :])
@@ -128,7 +151,7 @@ class PasNetwork(nn.Module):
         vectors = self.node_norm(nodes + self.from_neighbours(around))
         is_verbal = is_predicate & known[:, Tag.VERBAL]
         return EncodedBatch(
-            sentences, encoded, tags, is_node, is_verbal, is_predicate[at], counts, arcs, parents, vectors
+            sentences, encoded, tags, is_node, is_verbal, is_predicate[at], counts, arcs, parents, vectors, codes
         )
 
     def link(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:

@@ -28,8 +28,8 @@ class PairNetwork(PasNetwork):
     # It has seen its training data often, and is too sure. Chosen on dev for the least calibration error.
     temperature = 1.3
 
-    def __init__(self, encoder: Encoder, hidden: int) -> None:
-        super().__init__(encoder)
+    def __init__(self, encoder: Encoder, hidden: int, phrase_depth: int) -> None:
+        super().__init__(encoder, phrase_depth)
         width = encoder.width
         self.context_query = nn.Linear(width, 128)
         self.context_memory = nn.Linear(width, 2 * 128)

@@ -1,20 +1,20 @@
 """The part of the default network that links a noun to an earlier mention of it, and to what it belongs to."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import torch
 from torch import nn
 
-from ..nn.layers import IMPOSSIBLE, projection, take
+from ..nn.layers import IMPOSSIBLE, on_device, projection, take
 from ..results.relations import COREFERENCE, NOUN_RELATIONS
-from ..text.words import Word
 from .base import FIRST_NODE, EncodedBatch, EncodedSentence, Links
 from .pairs import answer_table, no_links, pair_states
+from .spellings import IS_INFLECTED, spellings_at, word_codes
 from .windows import NEARNESSES, PATHS, Windows
 
 _HIDDEN = 96
-_LONGEST_COMPOUND = 5
-# Which of `_spellings` are compared: each with its like, then the last word with the first and with the one before.
+# Which of `spellings_at` are compared: each with its like, then the last word with the first and with the one before.
 _OWN, _THEIRS = [0, 1, 2, 3, 4, 0, 1, 0, 2], [0, 1, 2, 3, 4, 1, 0, 2, 0]
 
 
@@ -30,16 +30,17 @@ class NounLinker(nn.Module):
         self.topic = nn.Linear(2 * _HIDDEN, len(NOUN_RELATIONS))
 
     def forward(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
-        memory, tensor = torch.cat([*(encoded.vectors for encoded in buffer), batch.vectors]), batch.counts.new_tensor
-        is_noun = tensor([not encoded.sentence.words[at].form for encoded in batch.encoded for at in encoded.heads])
+        memory, heads = (
+            torch.cat([*(encoded.vectors for encoded in buffer), batch.vectors]),
+            batch.is_node.nonzero()[:, 0],
+        )
+        is_noun = batch.codes[heads, IS_INFLECTED] == 0
         windows = Windows([len(encoded.vectors) for encoded in buffer], batch.counts, is_noun, visible)
         if not len(windows.predicates):
             return no_links(windows, memory, len(NOUN_RELATIONS))
-        numbers: dict[str, int] = {}
-        nodes = (
-            _spellings(encoded.sentence.words, at) for encoded in (*buffer, *batch.encoded) for at in encoded.heads
-        )
-        spellings = tensor([[numbers.setdefault(text, len(numbers)) for text in node] for node in nodes])
+        spellings = spellings_at(batch.codes, heads)
+        if buffer:
+            spellings = torch.cat([_buffered_spellings(buffer, heads.device), spellings])
         asking = windows.predicates[windows.pair_rows]
         matches = take(spellings[:, _OWN], asking) == take(spellings[:, _THEIRS], windows.pair_nodes)
         features = torch.cat([windows.positions(batch.paths), 3 * matches], 1)
@@ -52,10 +53,8 @@ class NounLinker(nn.Module):
         return Links(windows.predicates, windows.starts[windows.home], [table], self.topic(nouns))
 
 
-def _spellings(words: Sequence[Word], head: int) -> tuple[str, ...]:
-    """A compound's last word, its first, the one before the last, its last character, and all of it."""
-    first = head
-    while first > max(0, head - _LONGEST_COMPOUND) and words[first - 1].is_nominal:
-        first -= 1
-    whole = "".join([word.text for word in words[first : head + 1]])
-    return words[head].norm, words[first].norm, words[max(first, head - 1)].norm, whole[-1], whole
+def _buffered_spellings(buffer: Sequence[EncodedSentence], device: torch.device) -> torch.Tensor:
+    sentences = [encoded.sentence for encoded in buffer]
+    firsts = accumulate(map(len, sentences), initial=0)
+    heads = [first + head for encoded, first in zip(buffer, firsts, strict=False) for head in encoded.heads]
+    return spellings_at(on_device(word_codes(sentences), device), torch.tensor(heads, device=device))

@@ -20,8 +20,8 @@ class ActionNetwork(ReorderNetwork):
     # Chosen on dev. A text sent for rewriting is more often out of order, and short of commas, than the training mix.
     rewrite_biases = (0.3, 0.8)
 
-    def __init__(self, encoder: Encoder, hidden: int) -> None:
-        super().__init__(encoder, hidden)
+    def __init__(self, encoder: Encoder, hidden: int, phrase_depth: int) -> None:
+        super().__init__(encoder, hidden, phrase_depth)
         width = encoder.width
         self.for_order = _TreeReader(width, hidden)
         self.earlier = nn.Linear(hidden, 2 * hidden)

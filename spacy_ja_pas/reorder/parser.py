@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
+from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, padded_groups, take
+from ..nn.layers import ArcScorer, Dropout, on_device, padded_groups, take
 from ..nn.recurrent import PackedBiLSTM
 from ..text.words import Word
 from .draft import Draft
@@ -45,20 +47,26 @@ class BunsetsuBatch:
 
 
 class Parser(nn.Module):
-    def __init__(self, encoder: Encoder, hidden: int) -> None:
+    def __init__(self, encoder: Encoder, hidden: int, phrase_depth: int = 1) -> None:
         super().__init__()
         width = encoder.width
         self.encoder = encoder
         self.dropout = Dropout()
         self.boundary = nn.Linear(width, 1)
         self.bunsetsu = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
-        self.between_bunsetsu = PackedBiLSTM(width, 1)
+        self.between_bunsetsu = PackedBiLSTM(width, phrase_depth)
         self.traits = nn.Linear(width, len(Trait))
         self.arc_scorer = ArcScorer(width, hidden)
 
+    def prepare(self, sentences: Sequence[Sequence[Word]], marks: Sequence[bool]) -> tuple[Any, ...]:
+        return self.encoder.prepare(sentences, numpy.array(marks, numpy.float32))
+
     def encode(self, sentences: Sequence[Sequence[Word]], marks: Sequence[bool]) -> tuple[Tensor, Tensor]:
         """Each word's vector, and the logit of its starting a bunsetsu."""
-        words = self.dropout(self.encoder(sentences, self.boundary.weight.new_tensor(marks)))
+        return self.encode_inputs(self.prepare(sentences, marks))
+
+    def encode_inputs(self, inputs: tuple[Any, ...]) -> tuple[Tensor, Tensor]:
+        words = self.dropout(self.encoder(*on_device(inputs, self.boundary.weight.device)))
         return words, self.boundary(words)[:, 0]
 
     def bunsetsu_starts(self, drafts: Sequence[Draft], boundaries: Tensor) -> list[bool]:

@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from thinc.api import require_gpu
 
 from .corpora import archives as public
 from .corpora import convert as conversion
 from .corpora.knp import CorpusError
-from .distillation.labelling import label_prose, write_lessons
+from .distillation.labelling import write_lessons, write_trees
 from .evaluation import write_scores
 from .loop import train
 from .pipelines import assemble as assemble_pipeline
@@ -38,6 +37,8 @@ Kyoto = Annotated[str, _option("The Kyoto Text Corpus, in place of the public co
 Prose = Annotated[str, _option("A folder of unannotated prose.")]
 Encoder = Annotated[str, _option("A Hugging Face encoder, in place of the config's.")]
 Split = Annotated[str, _option("dev or test.")]
+Characters = Annotated[int, typer.Option(help="How much text to label.")]
+Jobs = Annotated[int, typer.Option(help="How many processes work.")]
 GpuId = Annotated[int, typer.Option(help="-1 is the CPU.")]
 
 
@@ -75,6 +76,7 @@ def fit(
     encoder: Encoder = "",
     transformer_from: Annotated[str, _option("A component's folder, whose transformer is the starting one.")] = "",
     into: Annotated[str, _option("A pipeline to put the result in, as `assemble` does.")] = "",
+    jobs: Jobs = 1,
     gpu_id: GpuId = -1,
 ) -> None:
     """Train one component into OUTPUT/model, or go on where that was interrupted."""
@@ -88,30 +90,35 @@ def fit(
         encoder=encoder,
         transformer_from=transformer_from,
     )
-    train(run, output, gpu_id)
+    train(run, output, gpu_id, workers=jobs - 1)
     if into:
         assemble_pipeline(Path(into), str(output / "model"))
 
 
 @app.command()
-def label(prose: Prose, parser: Annotated[str, _option("bundled or a pipeline's folder.")], corpus: Corpus) -> None:
+def label(
+    prose: Prose,
+    parser: Annotated[str, _option("bundled, trf or a pipeline's folder.")],
+    corpus: Corpus,
+    characters: Characters,
+    jobs: Jobs = 1,
+    gpu_id: GpuId = -1,
+) -> None:
     """Have ja_reorder_comma parse prose, into CORPUS/prose."""
-    label_prose(prose, parser, corpus / "prose")
+    write_trees(prose, parser, corpus / "prose", characters, jobs, gpu_id)
 
 
 @app.command()
 def teach(
     prose: Prose,
     corpus: Corpus,
-    teacher: Annotated[str, _option("The pipeline whose ja_pas_context labels the text; trf is the bundled one.")],
-    student: Annotated[str, _option("The pipeline whose ja_reorder_comma says which phrases may move.")],
-    characters: Annotated[int, typer.Option(help="How much text to label.")],
+    teachers: Annotated[list[str], typer.Option("--teacher", help="trf or a pipeline's folder; may be repeated.")],
+    characters: Characters,
+    jobs: Jobs = 1,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Have a teacher label prose and the training text, into CORPUS/lessons and CORPUS/trees."""
-    if gpu_id >= 0:
-        require_gpu(gpu_id)
-    write_lessons(prose, corpus, teacher, student, characters)
+    """Have ja_pas_context label prose and the training text, into CORPUS/lessons."""
+    write_lessons(prose, corpus, [teacher.strip('"') for teacher in teachers], characters, jobs, gpu_id)
 
 
 @app.command()

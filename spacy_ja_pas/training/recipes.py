@@ -42,9 +42,12 @@ def training_config(
 
 
 def _update(section: dict[str, Any], changes: dict[str, Any]) -> None:
-    """`Config.merge` would keep a setting that is a variable, whatever replaces it."""
+    """`Config.merge` would keep a setting that is a variable, whatever replaces it.
+
+    A section that names a function replaces the whole of the old one.
+    """
     for key, value in changes.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and not any(setting.startswith("@") for setting in value):
             _update(section.setdefault(key, {}), value)
         else:
             section[key] = value

@@ -13,7 +13,7 @@ from spacy_ja_pas.results.relations import CASES
 from spacy_ja_pas.training import loop
 from spacy_ja_pas.training.corpora.readers import ScramblingReader, read_documents
 from spacy_ja_pas.training.corpora.scramble import written_sentences
-from spacy_ja_pas.training.distillation.labelling import label_prose
+from spacy_ja_pas.training.distillation.labelling import write_trees
 from spacy_ja_pas.training.pipelines import assemble
 from spacy_ja_pas.training.recipes import training_config
 
@@ -146,7 +146,7 @@ def test_overfits_then_saves_and_loads(corpus, tmp_path, name, figure):
 
 def test_parsed_prose_joins_the_training_sentences(corpus, tmp_path, nlp):
     (tmp_path / "a.txt").write_text("見出し\n\n旅人は峠の茶屋で団子を食べた。旅人は峠の茶屋で団子を食べた。", "utf-8")
-    label_prose(str(tmp_path), "bundled", tmp_path / "parsed")
+    write_trees(str(tmp_path), "bundled", tmp_path / "parsed", 10**6)
     ((text, annotation),) = read_documents(tmp_path / "parsed")
     assert [(text[b.start : b.end], b.head) for b in annotation.trees[0]][:2] == [("旅人は", 4), ("峠の", 2)]
     texts = [example.text for example in ScramblingReader(corpus / "documents/train", [(tmp_path / "parsed", 1)])(nlp)]

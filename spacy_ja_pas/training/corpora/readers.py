@@ -12,6 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.vocab import Vocab
+from torch.utils.data import get_worker_info
 
 from ...results.storage import text_of
 from ..gold import Annotation, Arrangement, SoftLabels, labels_of
@@ -25,15 +26,24 @@ Item = TypeVar("Item")
 
 def read_documents(path: Path) -> list[tuple[str, Annotation]]:
     """From a DocBin file, or all those under a folder."""
-    return [(text_of(doc), Annotation.of(doc)) for doc in _docs_in(path)]
+    return [(text_of(doc), Annotation.of(doc)) for doc in _docs_in(_files_in(path))]
 
 
-def _docs_in(path: Path) -> Iterator[Doc]:
-    vocab = Vocab()
-    files = sorted(walk_corpus(path, ".spacy"))
-    if not files:
+def _files_in(path: Path) -> list[Path]:
+    if not (files := sorted(walk_corpus(path, ".spacy"))):
         raise CorpusError(f"no documents in {path}; run `spacy project run convert` first")
+    return files
+
+
+def _docs_in(files: list[Path]) -> Iterator[Doc]:
+    vocab = Vocab()
     return (doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab))
+
+
+def _own_share() -> slice:
+    """Processes that prepare batches divide the data between them."""
+    worker = get_worker_info()
+    return slice(worker.id, None, worker.num_workers) if worker else slice(0, None, 1)
 
 
 class _Reader(Generic[Item]):
@@ -44,7 +54,7 @@ class _Reader(Generic[Item]):
         self.labelled = labelled
         self.epochs = count()
 
-    def items_in(self, path: Path) -> list[Item]:
+    def items_in(self, docs: Iterator[Doc]) -> list[Item]:
         raise NotImplementedError
 
     def varied(self, item: Item, rng: random.Random) -> tuple[str, Annotation | Arrangement | SoftLabels]:
@@ -52,18 +62,21 @@ class _Reader(Generic[Item]):
 
     @cached_property
     def annotated(self) -> list[Item]:
-        return self.items_in(self.path)
+        return self.items_in(_docs_in(_files_in(self.path)))
 
     @cached_property
     def endless(self) -> list[tuple[Iterator[Item], float]]:
-        pools = ((self.items_in(path), ratio) for path, ratio in self.labelled if path)
+        pools = (
+            (self.items_in(_docs_in(_files_in(path)[_own_share()])), ratio) for path, ratio in self.labelled if path
+        )
         return [(cycle(random.Random(0).sample(items, len(items))), ratio) for items, ratio in pools]
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        rng = random.Random(next(self.epochs))
-        items = list(self.annotated)
+        share = _own_share()
+        rng = random.Random(next(self.epochs) * share.step + share.start)
+        items = self.annotated[share]
         for pool, ratio in self.endless:
-            items += islice(pool, round(ratio * len(self.annotated)))
+            items += islice(pool, round(ratio * len(self.annotated) / share.step))
         for item in rng.sample(items, len(items)):
             doc = untokenized(nlp.vocab, *self.varied(item, rng))
             yield Example(doc, doc)
@@ -74,8 +87,8 @@ class DocumentReader(_Reader[tuple[str, Annotation | SoftLabels]]):
         super().__init__(path, labelled)
         self.variation_rate = variation_rate
 
-    def items_in(self, path: Path) -> list[tuple[str, Annotation | SoftLabels]]:
-        documents = ((text_of(doc), labels_of(doc)) for doc in _docs_in(path))
+    def items_in(self, docs: Iterator[Doc]) -> list[tuple[str, Annotation | SoftLabels]]:
+        documents = ((text_of(doc), labels_of(doc)) for doc in docs)
         return [(text, gold) for text, gold in documents if isinstance(gold, SoftLabels) or gold.phrases]
 
     def varied(
@@ -94,8 +107,8 @@ class DocumentReader(_Reader[tuple[str, Annotation | SoftLabels]]):
 
 
 class ScramblingReader(_Reader[WrittenSentence]):
-    def items_in(self, path: Path) -> list[WrittenSentence]:
-        return [sentence for document in read_documents(path) for sentence in written_sentences(*document)]
+    def items_in(self, docs: Iterator[Doc]) -> list[WrittenSentence]:
+        return [sentence for doc in docs for sentence in written_sentences(text_of(doc), Annotation.of(doc))]
 
     def varied(self, item: WrittenSentence, rng: random.Random) -> tuple[str, Arrangement]:
         return training_pair(item, rng)

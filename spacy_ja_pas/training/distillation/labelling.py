@@ -1,100 +1,122 @@
 """Have trained models label prose, in files that a second run finds and keeps."""
 
 import zlib
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import cycle
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
 from more_itertools import constrained_batches, interleave_longest, unique_everseen
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from ...loading import load_pipeline
-from ...text.sentences import Sentence, split_segments, split_sentences
+from ...nn.pipe import BUNDLED
+from ...text.sentences import split_segments, split_sentences
 from ..corpora.convert import write_docs
 from ..corpora.prose import prose_files, shuffled_prose
 from ..corpora.readers import read_documents, untokenized
 from ..gold import Annotation, SoftLabels
+from ..loop import use_gpu
 from .soft_labels import teach
-from .trees import is_worth_parsing, own_trees, taught_trees
+from .trees import is_worth_parsing, own_trees
 
-# So that one large file does not drown the others' styles.
-_MOST_SENTENCES_A_FILE = 70_000
 _EXCERPT_CHARACTERS = 280
-_MOST_CHARACTERS_A_VERB = 22  # a excerpt of names and dates teaches little
-_SHARD_CHARACTERS = 20_000
+_MOST_CHARACTERS_A_VERB = 40  # an excerpt of names and dates teaches little
+_SHARD_CHARACTERS = 100_000
+
+Labelled = Iterable[tuple[str, Annotation | SoftLabels]]
 
 
-def label_prose(folder: str, parser: str, output: Path) -> None:
-    """Writes the trees that `parser`'s ja_reorder_comma finds."""
-    pipe = _pipe(parser, "ja_reorder_comma")
-    weights = zlib.crc32(pipe.to_bytes())
-    wanted = {output / f"{zlib.crc32(file.read_bytes(), weights):08x}.spacy": file for file in prose_files(folder)}
-    for path, file in wanted.items():
-        if not path.exists():
-            sentences = islice(_distinct_sentences(file), _MOST_SENTENCES_A_FILE)
-            _write(own_trees(pipe.network, tqdm(sentences, desc=file.name, unit="sentence", disable=None)), path)
-    _remove_others(output, wanted)
+class _Shard(NamedTuple):
+    label: Callable[[str, Sequence[str]], Labelled]
+    teacher: str
+    texts: Sequence[str]
 
 
-def write_lessons(folder: str, corpus: Path, teacher: str, student: str, characters: int) -> None:
-    """Writes the beliefs of `teacher`'s ja_pas_context to `corpus/lessons`, and its trees to `corpus/trees`.
+def write_trees(folder: str, parser: str, output: Path, characters: int, jobs: int = 1, gpu_id: int = -1) -> None:
+    """Writes the trees that `parser`'s ja_reorder_comma finds in the prose."""
+    shards = _taking_turns(map(shuffled_prose, prose_files(folder)), characters)
+    _write_shards([_Shard(_trees, parser, texts) for texts in shards], output, jobs, gpu_id)
 
-    The files of prose and of training text take turns, until `characters` are labelled or none is left.
+
+def write_lessons(
+    folder: str, corpus: Path, teachers: Sequence[str], characters: int, jobs: int = 1, gpu_id: int = -1
+) -> None:
+    """Writes the beliefs of the teachers' ja_pas_context about the prose and the training text to `corpus/lessons`.
+
+    The teachers take turns, so that a student learns their mean. Only the first gives its word vectors.
     """
-    training = sorted((corpus / "documents" / "train").glob("*.spacy"))
-    sources = [
-        *(_shards(unique_everseen(_excerpts(file)), has_trees=False) for file in prose_files(folder)),
-        *(_shards((text for text, _ in read_documents(file)), has_trees=True) for file in training),
+    files = sorted((corpus / "documents" / "train").glob("*.spacy"))
+    sources = [*map(shuffled_prose, prose_files(folder)), *([text for text, _ in read_documents(f)] for f in files)]
+    shards = [
+        _Shard(partial(_lessons, has_vectors=teacher == teachers[0]), teacher, texts)
+        for texts, teacher in zip(_taking_turns(sources, characters), cycle(teachers))
     ]
-    analyzer, reorderer = _pipe(teacher, "ja_pas_context"), _pipe(student, "ja_reorder_comma")
-    weights = zlib.crc32(analyzer.to_bytes())
-    wanted: list[Path] = []
-    with tqdm(total=characters, unit="character", unit_scale=True, disable=None) as progress:
-        for texts, has_trees in interleave_longest(*sources):
-            name = f"{zlib.crc32(repr(texts).encode(), weights):08x}.spacy"
-            wanted += [lessons := corpus / "lessons" / name, trees := corpus / "trees" / name]
-            if not lessons.exists():
-                texts.sort(key=len)  # for less padding
-                taught = list(zip(texts, teach(analyzer.network, texts, analyzer.context_sentences), strict=True))
-                _write([] if has_trees else taught_trees(reorderer.network, taught), trees)
-                _write(taught, lessons)
-            progress.update(size := sum(map(len, texts)))
-            if (characters := characters - size) <= 0:
-                break
-    for output in ("lessons", "trees"):
-        _remove_others(corpus / output, wanted)
+    _write_shards(shards, corpus / "lessons", jobs, gpu_id)
 
 
+def _taking_turns(sources: Iterable[Iterable[str]], characters: int) -> Iterator[Sequence[str]]:
+    """Shards from each source in turn, so that a large one does not drown the others' styles."""
+    shards = (constrained_batches(unique_everseen(texts), _SHARD_CHARACTERS, strict=False) for texts in sources)
+    for texts in interleave_longest(*shards):
+        yield texts
+        if (characters := characters - sum(map(len, texts))) <= 0:
+            return
+
+
+def _write_shards(shards: list[_Shard], output: Path, jobs: int, gpu_id: int) -> None:
+    """Removes whatever else the folder holds."""
+    checksums = {teacher: _checksum(teacher) for teacher in {shard.teacher for shard in shards}}
+    wanted = {output / f"{zlib.crc32(repr(s.texts).encode(), checksums[s.teacher]):08x}.spacy": s for s in shards}
+    missing = sorted((item for item in wanted.items() if not item[0].exists()), key=lambda item: item[1].teacher)
+    use_gpu(gpu_id)
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (gpu_id,)) as pool:
+        for _ in tqdm((pool.map if jobs > 1 else map)(_write, missing), total=len(missing), unit="file", disable=None):
+            pass
+    _pipe.cache_clear()
+    for stale in set(output.glob("*.spacy")).difference(wanted):
+        stale.unlink()
+
+
+def _start_worker(gpu_id: int) -> None:
+    torch.set_num_threads(1)
+    use_gpu(gpu_id)
+
+
+def _checksum(teacher: str) -> int:
+    files = sorted((Path(teacher) if Path(teacher).is_dir() else BUNDLED).glob("*/*.safetensors"))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files), zlib.crc32(teacher.encode()))
+
+
+def _write(item: tuple[Path, _Shard]) -> None:
+    (path, shard), vocab = item, Vocab()
+    write_docs((untokenized(vocab, *row) for row in shard.label(shard.teacher, shard.texts)), path)
+
+
+@cache
 def _pipe(pipeline: str, name: str) -> Any:
     return load_pipeline(None if pipeline == "bundled" else pipeline, {name: {}}).get_pipe(name)
 
 
-def _distinct_sentences(file: Path) -> Iterator[Sentence]:
-    sentences = (sentence for text in shuffled_prose(file) for sentence in split_sentences(text))
-    return unique_everseen(filter(is_worth_parsing, sentences), lambda s: s.source[s.start : s.end])
+def _trees(parser: str, texts: Sequence[str]) -> Labelled:
+    sentences = filter(is_worth_parsing, (sentence for text in texts for sentence in split_sentences(text)))
+    distinct = unique_everseen(sentences, lambda sentence: sentence.source[sentence.start : sentence.end])
+    return own_trees(_pipe(parser, "ja_reorder_comma").network, sorted(distinct, key=len))  # for less padding
 
 
-def _excerpts(file: Path) -> Iterator[str]:
-    for text in shuffled_prose(file):
-        for excerpt in split_segments(split_sentences(text), _EXCERPT_CHARACTERS):
-            own = text[excerpt[0].start : excerpt[-1].end]
-            verbs = sum(word.pos in ("動詞", "形容詞") for sentence in excerpt for word in sentence.words)
-            if len(own) <= min(_EXCERPT_CHARACTERS, verbs * _MOST_CHARACTERS_A_VERB):
-                yield own
+def _lessons(teacher: str, texts: Sequence[str], *, has_vectors: bool) -> Labelled:
+    pipe, excerpts = _pipe(teacher, "ja_pas_context"), sorted((e for text in texts for e in _excerpts(text)), key=len)
+    return zip(excerpts, teach(pipe.network, excerpts, pipe.context_sentences, has_vectors), strict=True)
 
 
-def _shards(texts: Iterable[str], *, has_trees: bool) -> Iterator[tuple[list[str], bool]]:
-    for shard in constrained_batches(texts, _SHARD_CHARACTERS, strict=False):
-        yield list(shard), has_trees
-
-
-def _write(rows: Iterable[tuple[str, Annotation | SoftLabels]], path: Path) -> None:
-    vocab = Vocab()
-    write_docs((untokenized(vocab, *row) for row in rows), path)
-
-
-def _remove_others(folder: Path, wanted: Iterable[Path]) -> None:
-    for stale in set(folder.glob("*.spacy")).difference(wanted):
-        stale.unlink()
+def _excerpts(text: str) -> Iterator[str]:
+    for excerpt in split_segments(split_sentences(text), _EXCERPT_CHARACTERS):
+        own = text[excerpt[0].start : excerpt[-1].end]
+        verbs = sum(word.pos in ("動詞", "形容詞") for sentence in excerpt for word in sentence.words)
+        if len(own) <= min(_EXCERPT_CHARACTERS, (1 + verbs) * _MOST_CHARACTERS_A_VERB):
+            yield own

@@ -1,6 +1,7 @@
 """Write down what a network believes of texts, for a smaller one to learn from."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy
 import torch
@@ -19,7 +20,7 @@ _LEAST_CHANCE = 0.002
 
 
 @torch.inference_mode()
-def teach(network: PairNetwork, texts: Sequence[str], context: int) -> Iterator[SoftLabels]:
+def teach(network: PairNetwork, texts: Sequence[str], context: int, has_vectors: bool = True) -> Iterator[SoftLabels]:
     """A lesson for each text. Each must have a word, and be short enough to read at once."""
     documents = ([*network.segments(split_sentences(text), context)] for text in texts)
     sized = ((segments, [len(sentence) for segment in segments for sentence in segment]) for segments in documents)
@@ -29,20 +30,13 @@ def teach(network: PairNetwork, texts: Sequence[str], context: int) -> Iterator[
         visible = positions.clamp(max=context).tolist()
         may_have_topic = torch.repeat_interleave(positions > context, encoded.counts)
         word_of = encoded.is_node.nonzero()[:, 0]
-        tags, arcs = encoded.tags.sigmoid().half(), _arcs(encoded, word_of)
         linked = (network.link(encoded, [], visible), 0), (network.link_nouns(encoded, [], visible), len(CASES))
-        answers = torch.cat([_answers(*links, word_of, may_have_topic) for links in linked])
-        vectors = (encoded.words[:, :DISTILLED_WIDTH] * VECTOR_SCALE).round().clamp(-127, 127).char()
-        first = 0
-        for _, sizes in batch:
-            words = range(first, first := first + sum(sizes))
-            yield SoftLabels(
-                tags[words].cpu().numpy(),
-                _among(arcs, words),
-                _among(answers, words),
-                vectors[words].cpu().numpy(),
-                len(RELATIONS),
-            )
+        answers = torch.cat([_answers(*links, word_of, may_have_topic, network.temperature) for links in linked])
+        scaled = (encoded.words[:, : DISTILLED_WIDTH * has_vectors] * VECTOR_SCALE).round().clamp(-127, 127).char()
+        edges = numpy.cumsum([0, *(sum(sizes) for _, sizes in batch)])
+        tags, vectors = (numpy.split(t.cpu().numpy(), edges[1:-1]) for t in (encoded.tags.sigmoid().half(), scaled))
+        parts = zip(tags, _by_text(_arcs(encoded, word_of), edges), _by_text(answers, edges), vectors, strict=True)
+        yield from (SoftLabels(*own, len(RELATIONS)) for own in parts)
 
 
 def _arcs(encoded: EncodedBatch, word_of: Tensor) -> Tensor:
@@ -52,10 +46,10 @@ def _arcs(encoded: EncodedBatch, word_of: Tensor) -> Tensor:
     return torch.stack([word_of[nodes[sentence, dependent]], word_of[nodes[sentence, head]], chances[found]], 1)
 
 
-def _answers(links: Links, first_relation: int, word_of: Tensor, may_have_topic: Tensor) -> Tensor:
-    chances = links.rounds[-1].exp()
+def _answers(links: Links, first_relation: int, word_of: Tensor, may_have_topic: Tensor, temperature: float) -> Tensor:
+    chances = (links.rounds[-1] / temperature).softmax(1)
     # No argument takes whatever chance is left, so its column is free for the topic's.
-    chances[:, NO_ARGUMENT] = links.topic.sigmoid() * may_have_topic[links.predicates, None]
+    chances[:, NO_ARGUMENT] = (links.topic / temperature).sigmoid() * may_have_topic[links.predicates, None]
     row, answer, relation = found = (chances > _LEAST_CHANCE).nonzero(as_tuple=True)
     predicate = links.predicates[row]
     node = torch.where(answer < FIRST_NODE, predicate, answer - FIRST_NODE + links.window_starts[row])
@@ -63,8 +57,9 @@ def _answers(links: Links, first_relation: int, word_of: Tensor, may_have_topic:
     return torch.stack([word_of[predicate], word_of[node], first_relation + relation, kind, chances[found]], 1)
 
 
-def _among(rows: Tensor, words: range) -> numpy.ndarray:
-    """The rows of these words, with the word numbers in the first two columns counted from the first of them."""
-    own = rows[(rows[:, 0] >= words.start) & (rows[:, 0] < words.stop)]
-    own[:, :2] -= words.start
-    return own.cpu().numpy()
+def _by_text(table: Tensor, edges: numpy.ndarray) -> Iterator[numpy.ndarray]:
+    """Each text's rows, with the word numbers in the first two columns counted from its first word."""
+    rows = table[table[:, 0].argsort(stable=True)].cpu().numpy()
+    for first, (start, end) in zip(edges, pairwise(rows[:, 0].searchsorted(edges)), strict=False):
+        rows[start:end, :2] -= first
+        yield rows[start:end]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy
 
@@ -19,6 +20,20 @@ TOPIC = FIRST_NODE + 1  # in soft labels, one more kind of answer
 class Grade(IntEnum):
     COREFERENT = 1
     ANNOTATED = 2
+
+
+class TargetArrays(NamedTuple):
+    """The fields of Targets, as arrays and then as tensors."""
+
+    tags: Any
+    arcs: Any
+    answers: Any
+    beliefs: Any
+    topics: Any
+    relations: Any
+    taught_words: Any
+    vector_words: Any
+    teacher_vectors: Any
 
 
 @dataclass
@@ -37,7 +52,18 @@ class Targets:
     topics: list[tuple[int, int, float]] = field(default_factory=list)
     relations: list[int] = field(default_factory=list)  # for each word, how many of RELATIONS its document marks
     taught_words: list[int] = field(default_factory=list)
+    vector_words: list[int] = field(default_factory=list)  # those whose lessons have the teacher's vectors
     teacher_vectors: list[numpy.ndarray] = field(default_factory=list)
+
+    def arrays(self) -> TargetArrays:
+        beliefs = numpy.concatenate([numpy.zeros((0, 5)), *self.beliefs])
+        tables = (self.tags, len(Tag)), (self.arcs, 3), (self.answers, 5), (beliefs, 5), (self.topics, 3)
+        numbers = self.relations, self.taught_words, self.vector_words
+        arrays = [
+            *(numpy.array(rows, numpy.float32).reshape(-1, width) for rows, width in tables),
+            *(numpy.array(values, numpy.int64) for values in numbers),
+        ]
+        return TargetArrays._make([*arrays, numpy.concatenate(self.teacher_vectors) if self.teacher_vectors else None])
 
     def add(self, text: str, segments: list[list[Sentence]], gold: Annotation | SoftLabels, context: int = 0) -> None:
         sentences = list(chain.from_iterable(segments))
@@ -61,7 +87,9 @@ class Targets:
         self.beliefs.append(answers[answers[:, 3] != TOPIC])
         self.topics += answers[answers[:, 3] == TOPIC][:, [0, 2, 4]].tolist()
         self.taught_words += range(first, first + size)
-        self.teacher_vectors.append(lesson.vectors)
+        if lesson.vectors.size:
+            self.vector_words += range(first, first + size)
+            self.teacher_vectors.append(lesson.vectors)
 
     def _add_annotation(self, text: str, sentences: list[Sentence], annotation: Annotation, context: int) -> None:
         phrases = annotation.phrases
