@@ -1,16 +1,17 @@
 """From the network's scores for a relation to one answer, and from that to its records."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from math import log1p
+from operator import itemgetter
 from typing import NamedTuple
 
-import torch
+import numpy
 
 from ..results.records import ArgumentRecord
 from ..results.relations import EXOPHORS, Kind, kind_in_sentence
-from .base import FIRST_NODE, Links
+from .base import FIRST_NODE, NO_ARGUMENT, Links
 from .buffer import Node, Topic
 from .grammar.animacy import can_act, person_of
-from .grammar.particles import written_particle
 
 _ANSWERS_POOLED = 4
 _LEAST_POOLED = 0.02
@@ -33,35 +34,56 @@ def slots_of(
     links: Links,
     relations: Sequence[str],
     nodes: Sequence[Node],
-    may_have_topic: torch.Tensor,
+    may_have_topic: numpy.ndarray,
     temperature: float,
     least: float,
 ) -> dict[Node, list[Slot]]:
     """For each node that asks, the relations that may score `least`. `nodes` are the buffer's and the batch's."""
-    chances = (links.rounds[-1] / temperature).softmax(1)[:, 1:].mT
-    topics = (links.topic / temperature).sigmoid() * may_have_topic[links.predicates, None]
-    row, relation = (torch.maximum(chances.sum(-1), topics) >= least).nonzero(as_tuple=True)
-    best, columns = chances[row, relation].topk(_ANSWERS_POOLED)
-    places = torch.where(
-        columns < len(EXOPHORS), -1 - columns, columns + 1 - FIRST_NODE + links.window_starts[row, None]
-    )
-    slots: list[list[Slot]] = [[] for _ in range(len(chances))]
-    # Flat lists, since each short-lived one brings the next garbage collection nearer.
-    found, own = places.flatten().tolist(), best.flatten().tolist()
-    counts = (best >= _LEAST_POOLED).sum(1)
-    for at, (asker, number, count, topic) in enumerate(
-        zip(*(t.tolist() for t in (row, relation, counts, topics[row, relation])), strict=True)
-    ):
-        kept = slice(at * _ANSWERS_POOLED, at * _ANSWERS_POOLED + count)
-        answers: list[Node | str] = [EXOPHORS[-1 - place] if place < 0 else nodes[place] for place in found[kept]]
-        slots[asker].append(Slot(relations[number], answers, own[kept], topic))
-    return {nodes[node]: own for node, own in zip(links.predicates.tolist(), slots, strict=True)}
+    askers = links.predicates.numpy(force=True)
+    topics = (links.topic / temperature).sigmoid().numpy(force=True) * may_have_topic[askers, None]
+    rows, numbers, chances = _open_slots(links.rounds[-1].numpy(force=True), topics >= least, temperature, least)
+    found = [
+        Slot(relations[number], [], [], topic)
+        for number, topic in zip(numbers.tolist(), topics[rows, numbers].tolist(), strict=True)
+    ]
+    owners, columns = (chances >= _LEAST_POOLED).nonzero()
+    places = columns + 1 - FIRST_NODE + links.window_starts.numpy(force=True)[rows[owners]]
+    answers = zip(*(values.tolist() for values in (chances[owners, columns], owners, columns, places)), strict=True)
+    for chance, owner, column, place in sorted(answers, key=itemgetter(0), reverse=True):
+        if len((slot := found[owner]).answers) < _ANSWERS_POOLED:
+            slot.answers.append(EXOPHORS[column] if column < len(EXOPHORS) else nodes[place])
+            slot.chances.append(chance)
+    slots: dict[Node, list[Slot]] = {nodes[asker]: [] for asker in askers.tolist()}
+    for asker, slot in zip(askers[rows].tolist(), found, strict=True):
+        slots[nodes[asker]].append(slot)
+    return slots
 
 
-def best_answer(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
-    """Conjuncts and the mentions of one entity divide its probability between them, so pool it."""
+def _open_slots(
+    scores: numpy.ndarray, is_topical: numpy.ndarray, temperature: float, least: float
+) -> tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]:
+    """The row and relation of each slot that may score `least`, and [slots, exophors and nodes]: their chances."""
+    # Most slots are so surely empty that no answer could reach _LEAST_POOLED, and those need no softmax.
+    may_be_filled = scores[:, NO_ARGUMENT] <= -log1p(_LEAST_POOLED**temperature)
+    rows, numbers = (may_be_filled | is_topical).nonzero()
+    weights = numpy.exp(scores[rows, :, numbers] / temperature)
+    chances = weights[:, 1:] / weights.sum(1, keepdims=True)
+    kept = (chances.sum(1) >= least) | is_topical[rows, numbers]
+    return rows[kept], numbers[kept], chances[kept]
+
+
+def best_answer(asker: Node, slot: Slot, topic: Topic | None, least: float) -> Answer | None:
+    """None if it scores less than `least`."""
+    if sum(slot.chances) + (slot.topic_chance if topic else 0) < least:
+        return None
     if len(slot.answers) == 1 and not topic:
         return Answer(_in_turn_of(asker, slot.answers[0]), slot.chances[0])
+    answer = _pooled(asker, slot, topic)
+    return answer if answer and answer.score >= least else None
+
+
+def _pooled(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
+    """Conjuncts and the mentions of one entity divide its probability between them, so pool it."""
     share = 1 - slot.topic_chance if topic else 1.0
     candidates = [(target, chance * share) for target, chance in zip(slot.answers, slot.chances, strict=True)]
     if topic:
@@ -71,12 +93,16 @@ def best_answer(asker: Node, slot: Slot, topic: Topic | None) -> Answer | None:
             _, anyone = candidates[at := slot.answers.index(_SOMEONE)]
             chance, candidates[at] = chance + anyone * _TOPICS_SHARE, (_SOMEONE, anyone * (1 - _TOPICS_SHARE))
         candidates.append((topic.node, chance * topic.score))
-    pooled: dict[object, Answer] = {}
+    firsts: dict[str, Node | str] = {}
+    totals: dict[str, float] = {}
     for target, chance in candidates:
         key = _pooling_key(target := _in_turn_of(asker, target))
-        first, total = pooled.get(key, (target, 0.0))
-        pooled[key] = Answer(first, total + chance)
-    return max(pooled.values(), key=lambda answer: answer.score, default=None)
+        firsts.setdefault(key, target)
+        totals[key] = totals.get(key, 0.0) + chance
+    if not totals:
+        return None
+    best = max(totals, key=totals.__getitem__)
+    return Answer(firsts[best], totals[best])
 
 
 def _in_turn_of(asker: Node, target: Node | str) -> Node | str:
@@ -86,19 +112,20 @@ def _in_turn_of(asker: Node, target: Node | str) -> Node | str:
     return target
 
 
-def last_conjunct(node: Node) -> Node:
-    return Node(node.entry, max(node.entry.phrases.conjuncts(node.at)))
+def last_conjunct_text(node: Node) -> str:
+    phrases = node.entry.phrases
+    return phrases.mention(phrases.last_conjunct(node.at)).text
 
 
-def _pooling_key(target: Node | str) -> object:
+def _pooling_key(target: Node | str) -> str:
     if isinstance(target, str):
         return target
-    last = last_conjunct(target)
-    return last.referent.name if last.referent else last.mention.text
+    referent = target.entry.referents.get(target.entry.phrases.last_conjunct(target.at))
+    return referent.name if referent else last_conjunct_text(target)
 
 
 def argument_records(
-    asker: Node, own: Container[int], origin: int, case: str, answer: Answer, active_case: str | None
+    asker: Node, own: Sequence[int], origin: int, case: str, answer: Answer, active_case: str | None
 ) -> Iterator[ArgumentRecord]:
     """One for each conjunct, best first. `own` holds the asker's nodes, and offsets count from `origin`."""
     target, score = answer
@@ -114,8 +141,9 @@ def argument_records(
         conjuncts = {node: chance for node, chance in conjuncts.items() if node > asker.at}
     kind, particle = _place(asker, own, case, conjuncts) if entry is asker.entry else ("inter_zero", None)
     shift, distance = entry.offset - asker.entry.offset - origin, asker.entry.number - entry.number
-    for node, chance in sorted(conjuncts.items(), key=lambda pair: -pair[1]):
-        text, start, *_ = mention = phrases.mention(node, is_quoted=case == "ト")
+    for node in sorted(conjuncts, key=conjuncts.__getitem__, reverse=True):
+        mention = phrases.mention(node, is_quoted=case == "ト")
+        text, start, chance = mention.text, mention.start, conjuncts[node]
         (phrase_start, phrase_end), head_end = phrases.phrase(node, mention), phrases.sentence.ends[phrases.heads[node]]
         referent = entry.referents.get(node)
         name = referent.name if referent else entry.turn.name_of(person_of(text))
@@ -125,20 +153,15 @@ def argument_records(
         )
 
 
-def marking_of(node: Node, *, is_quoted: bool = False) -> tuple[str | None, str | None]:
-    """The node's particle as written, and the compound case that it marks."""
-    phrases = node.entry.phrases
-    return written_particle(phrases.sentence.words, phrases.mention(node.at, is_quoted=is_quoted).last)
-
-
-def _place(asker: Node, own: Container[int], case: str, conjuncts: dict[int, float]) -> tuple[Kind, str | None]:
+def _place(asker: Node, own: Sequence[int], case: str, conjuncts: dict[int, float]) -> tuple[Kind, str | None]:
     phrases, last = asker.entry.phrases, max(conjuncts)
-    particle, marked = marking_of(Node(asker.entry, last), is_quoted=case == "ト")
+    particle, marked = phrases.marking(last, is_quoted=case == "ト")
     parent = phrases.parents[last]
     # The corpora hang AからBまで's A on B, and A of Aによって on よって.
     if parent not in own and ((case == "カラ" and particle == "から") or marked == case):
         parent = phrases.parents[parent]
     is_dependent = parent in own and last < asker.at
-    is_head = any(phrases.parents[node] in conjuncts for node in range(asker.at, last) if node in own)
-    kind = kind_in_sentence(case, [*phrases.particles(last), marked or ""], is_dependent=is_dependent, is_head=is_head)
+    is_head = asker.at < last and any(phrases.parents[node] in conjuncts for node in own if node < last)
+    particles = [*phrases.particles(last), marked or ""] if is_dependent else []
+    kind = kind_in_sentence(case, particles, is_dependent=is_dependent, is_head=is_head)
     return kind, particle if is_dependent or (last < asker.at and particle in ("は", "も")) else None

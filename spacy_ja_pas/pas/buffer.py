@@ -49,7 +49,7 @@ class Node(NamedTuple):
 
     @property
     def word(self) -> Word:
-        return self.entry.phrases.word(self.at)
+        return self.entry.phrases.head_words[self.at]
 
     @property
     def mention(self) -> Mention:

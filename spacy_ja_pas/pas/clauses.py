@@ -1,20 +1,21 @@
 """Gather a sentence's predicates with their arguments, and settle what the grammar knows better than the network."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..results.relations import COMPOUND_CASES
-from .answers import Answer, Slot, best_answer, last_conjunct, marking_of
+from .answers import Answer, Slot, best_answer, last_conjunct_text
 from .base import Tag
 from .buffer import BufferEntry, Node, Topic
 from .grammar.animacy import AUTHOR, READER, person_of
-from .grammar.particles import coordinator_length
+from .grammar.homographs import HOMOGRAPHS, may_end_in_quoting, with_settled_lemma
+from .grammar.particles import coordinator_length, is_time_adverb, may_mark_compound_case
 from .grammar.predicates import Predicate
+from .grammar.voice import Filler
 
 _SUBJECTS = ("ガ", "ガ２")
 _MARKED_RELIABILITY = 0.8
-_ADVERBS_WITH_TOSHITE = {"主", "原則", "依然", "時", "結果"}
-_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から or まで
+_MOST_NODES_IN_PREDICATE = 8
 
 
 @dataclass(slots=True)
@@ -25,30 +26,43 @@ class Clause:
     answers: dict[str, Answer]  # by case
     is_main: bool
 
+    @property
+    def fillers(self) -> dict[str, Filler]:
+        """Its answers, as the grammar reads them."""
+        return {
+            case: Filler(target, None) if isinstance(target, str) else Filler(target.mention.text, target.word)
+            for case, (target, _) in self.answers.items()
+        }
+
 
 def clauses_of(
-    entry: BufferEntry, slots: Mapping[Node, list[Slot]], topic: Topic | None, min_score: float
+    nodes: Sequence[Node], slots: Mapping[Node, list[Slot]], topic: Topic | None, min_score: float
 ) -> list[Clause]:
-    phrases = entry.phrases
-    root = max((at for at, parent in enumerate(phrases.parents) if parent == at), default=len(phrases.heads) - 1)
+    """Of one sentence's nodes."""
+    entry = nodes[0].entry
+    phrases, words = entry.phrases, entry.phrases.sentence.words
+    root = next((at for at in reversed(range(len(nodes))) if phrases.parents[at] == at), len(nodes) - 1)
     clauses: list[Clause] = []
-    for node in entry.nodes():
-        if clauses and node.at in clauses[-1].own:
+    own = range(0)
+    for node, word, head in zip(nodes, phrases.head_words, phrases.heads, strict=True):
+        if node.at in own:
             if node in slots:
                 _take_over(clauses[-1], _answers(node, slots[node], topic, min_score))
-        elif (node in slots or _is_coordinated_noun(node)) and not node.word.is_symbol:
-            predicate = phrases.predicate(node.at)
-            own = range(node.at, node.at + sum(head <= predicate.last for head in phrases.heads[node.at : node.at + 8]))
+        elif (node in slots or ("サ変" in word.tag and coordinator_length(words, head + 1))) and not word.is_symbol:
+            own = phrases.ending_nodes(node.at)[:_MOST_NODES_IN_PREDICATE]
             answers = _answers(node, slots.get(node, []), topic, min_score)
-            clauses.append(Clause(node, own, predicate, answers, root in own))
+            clauses.append(Clause(node, own, phrases.predicate(node.at), answers, root in own))
     for clause, following in zip(clauses[-2::-1], clauses[::-1], strict=False):
         if not clause.predicate.tense:
-            _share_ending(clause, following if clause.predicate.is_bare else _head_of(clause, clauses))
+            parent = phrases.parents[clause.own[-1]]
+            _share_ending(clause, following if clause.predicate.is_bare else _clause_with(parent, clauses))
     _add_marked_cases(entry, clauses, min_score)
     for clause in clauses:
         _settle_person(clause)
-        _settle_homograph(clause)
-        _unquote(clause, clauses)
+        if clause.node.word.text in HOMOGRAPHS:
+            clause.predicate = with_settled_lemma(clause.predicate, clause.fillers)
+        if may_end_in_quoting(words, clause.predicate) and _is_quoted(clause, clauses):
+            clause.predicate = phrases.cut_predicate(clause.node.at)
     return clauses
 
 
@@ -68,14 +82,12 @@ def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: floa
     certainty = node.entry.phrases.chance(node.at, Tag.PREDICATE)
     chosen: dict[str, tuple[str, Answer]] = {}
     for slot in slots:
-        answer = best_answer(node, slot, topic)
+        answer = best_answer(node, slot, topic, min_score)
         if answer is None or (score := answer.score * certainty) < min_score:
             continue
         # One referent fills one case, but people in general can be on both sides of a predicate.
-        key = last_conjunct(answer.target).mention.text if isinstance(answer.target, Node) else slot.relation
-        if (key not in chosen or chosen[key][1].score < score) and not (
-            slot.relation in ("カラ", "マデ") and key in _TIME_ADVERBS
-        ):
+        key = last_conjunct_text(answer.target) if isinstance(answer.target, Node) else slot.relation
+        if (key not in chosen or chosen[key][1].score < score) and not is_time_adverb(key, slot.relation):
             chosen[key] = slot.relation, Answer(answer.target, score)
     return dict(chosen.values())
 
@@ -90,20 +102,17 @@ def _take_over(clause: Clause, answers: dict[str, Answer]) -> None:
             clause.answers.setdefault("ガ" if case == "ガ２" else case, answer)
 
 
-def _is_coordinated_noun(node: Node) -> bool:
-    phrases = node.entry.phrases
-    return "サ変" in node.word.tag and bool(coordinator_length(phrases.sentence.words, phrases.heads[node.at] + 1))
-
-
-def _head_of(clause: Clause, clauses: list[Clause]) -> Clause | None:
-    parent = clause.node.entry.phrases.parents[clause.own[-1]]
-    return next((other for other in clauses if parent in other.own and other is not clause), None)
+def _clause_with(node: int, clauses: list[Clause]) -> Clause | None:
+    for clause in clauses:
+        if node in clause.own:
+            return clause
+    return None
 
 
 def _share_ending(clause: Clause, following: Clause | None) -> None:
     """開示または漏洩してはならない forbids both, and so do 開示し、又は… and 開示したり…."""
     own, words = clause.predicate, clause.node.entry.phrases.sentence.words
-    if following is None or following.predicate.is_bare:
+    if following is None or following is clause or following.predicate.is_bare:
         return
     shared, length = following.predicate, coordinator_length(words, own.last + 1)
     if own.is_bare:
@@ -127,18 +136,17 @@ def _share_ending(clause: Clause, following: Clause | None) -> None:
 def _add_marked_cases(entry: BufferEntry, clauses: list[Clause], min_score: float) -> None:
     """A compound particle says its case outright, and the corpora have too few of some for the network to learn."""
     phrases, words = entry.phrases, entry.phrases.sentence.words
-    by_node = {at: clause for clause in clauses if not clause.predicate.is_bare for at in clause.own}
     for at, head in enumerate(phrases.heads[:-1]):
-        if not any(word.text in ("に", "と", "まで") for word in words[head + 1 : head + 3]) or words[head].is_symbol:
+        if not may_mark_compound_case(words, head):
             continue
-        particle, case = marking_of(node := Node(entry, at))
-        if particle is None or case not in COMPOUND_CASES or words[head].text in _ADVERBS_WITH_TOSHITE:
+        node, (particle, case) = Node(entry, at), phrases.marking(at)
+        if particle is None or case not in COMPOUND_CASES:
             continue
         link = at
-        if case != "マデニ" and phrases.parents[at] == at + 1 and phrases.word(at + 1).text in particle:
+        if case != "マデニ" and phrases.parents[at] == at + 1 and phrases.head_words[at + 1].text in particle:
             link = at + 1  # the particle's own verb is a phrase
-        clause, score = by_node.get(phrases.parents[link]), phrases.head_chances[link] * _MARKED_RELIABILITY
-        if clause is None or case in clause.answers or score < min_score:
+        clause, score = _clause_with(phrases.parents[link], clauses), phrases.head_chances[link] * _MARKED_RELIABILITY
+        if clause is None or clause.predicate.is_bare or case in clause.answers or score < min_score:
             continue
         others = [other for other, answer in clause.answers.items() if answer.target == node]
         if case == "マデニ" or not others:
@@ -168,25 +176,12 @@ def _settle_person(clause: Clause) -> None:
         return
     target = answer.target
     if isinstance(target, str) or (
-        person_of(target.mention.text) not in (None, person) and marking_of(target)[0] not in ("が", "は")
+        person_of(target.mention.text) not in (None, person)
+        and target.entry.phrases.marking(target.at)[0] not in ("が", "は")
     ):
         clause.answers["ガ"] = Answer(person, answer.score)
 
 
-def _settle_homograph(clause: Clause) -> None:
-    """行った is 行う with an event as its object, and 行く with a goal and no object."""
-    if clause.node.word.text == "行っ":
-        target = clause.answers["ヲ"].target if "ヲ" in clause.answers else None
-        if isinstance(target, Node) and "サ変" in target.word.tag:
-            clause.predicate = clause.predicate._replace(lemma="行う", norm="行う")
-        elif target is None and not clause.answers.keys().isdisjoint(("ニ", "ヘ")):
-            clause.predicate = clause.predicate._replace(lemma="行く", norm="行く")
-
-
-def _unquote(clause: Clause, clauses: list[Clause]) -> None:
-    """Sudachi often takes the と of 払うと発表した for a condition."""
-    phrases = clause.node.entry.phrases
-    if phrases.sentence.words[clause.predicate.last].text == "と":
-        quoted = (other.answers["ト"].target for other in clauses if "ト" in other.answers)
-        if any(target == Node(clause.node.entry, at) for target in quoted for at in clause.own):
-            clause.predicate = phrases.cut_predicate(clause.node.at)
+def _is_quoted(clause: Clause, clauses: list[Clause]) -> bool:
+    quoted = (other.answers["ト"].target for other in clauses if "ト" in other.answers)
+    return any(target == Node(clause.node.entry, at) for target in quoted for at in clause.own)

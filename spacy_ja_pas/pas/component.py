@@ -10,11 +10,13 @@ from spacy.vocab import Vocab
 
 from ..nn.pickling import refusing
 from ..nn.pipe import TorchPipe
+from ..results.garbage import without_collections
+from ..results.reading import Reading, readings_of
 from ..results.records import BRIDGES, COREFERENCES, FRAMES
-from ..results.storage import STREAM_BUFFERS, STREAM_SPEAKER, text_of
+from ..results.storage import STREAM_BUFFERS, STREAM_SPEAKER
 from .base import PasNetwork
 from .buffer import RollingBuffer
-from .decoding import Job, Settings, analyse
+from .decoding import Analysis, Job, Settings, analyse
 
 __getattr__ = refusing("PasAnalyzer")
 
@@ -34,23 +36,28 @@ class PasPipe(TorchPipe[PasNetwork]):
         """Which cases it has learnt: "surface" ones, or those of the "active" voice."""
         return self.cfg.get("cases", "surface")
 
-    def predict(self, docs: Sequence[Doc]) -> list[Job]:
-        jobs = []
-        for doc in docs:
-            buffer = doc.user_data.get(STREAM_BUFFERS, {}).setdefault(self.name, RollingBuffer(self.context_sentences))
-            jobs.append(Job(text_of(doc), buffer, doc.user_data.get(STREAM_SPEAKER)))
+    @without_collections()
+    def predict(self, docs: Sequence[Doc]) -> list[Analysis]:
+        analyses = [Analysis() for _ in docs]
+        # Made as they are needed, so that each Doc's buffer goes as soon as the Doc is read.
+        jobs = map(self._job, docs, readings_of(docs), analyses)
         analyse(self.network, jobs, Settings(self.min_score, self.speakers, self.cases == "active"))
-        return jobs
+        return analyses
 
-    def set_annotations(self, docs: Sequence[Doc], scores: list[Job]) -> None:
-        for doc, job in zip(docs, scores, strict=True):
+    @without_collections()
+    def set_annotations(self, docs: Sequence[Doc], scores: list[Analysis]) -> None:
+        for doc, found in zip(docs, scores, strict=True):
             starts = doc.to_array("IDX").tolist()
-            frames = ((*frame[:7], tuple(map(tuple, frame.arguments)), *frame[8:]) for frame in job.frames)
+            frames = ((*frame[:7], tuple(map(tuple, frame.arguments)), *frame[8:]) for frame in found.frames)
             FRAMES.write(doc, _on_tokens(starts, frames))
-            COREFERENCES.write(doc, _on_tokens(starts, job.coreferences))
-            BRIDGES.write(doc, _on_tokens(starts, ((*bridge[:2], tuple(bridge.argument)) for bridge in job.bridges)))
+            COREFERENCES.write(doc, _on_tokens(starts, found.coreferences))
+            BRIDGES.write(doc, _on_tokens(starts, ((*bridge[:2], tuple(bridge.argument)) for bridge in found.bridges)))
             if not doc.has_annotation("SENT_START"):
-                _mark_sentences(doc, starts, job.sentence_starts)
+                _mark_sentences(doc, starts, found.sentence_starts)
+
+    def _job(self, doc: Doc, reading: Reading, found: Analysis) -> Job:
+        buffer = doc.user_data.get(STREAM_BUFFERS, {}).setdefault(self.name, RollingBuffer(self.context_sentences))
+        return Job(reading, buffer, doc.user_data.get(STREAM_SPEAKER), found)
 
 
 def _on_tokens(starts: list[int], records: Iterable[Sequence[Any]]) -> dict[int, list[Any]]:

@@ -6,10 +6,9 @@ from ..results.records import FrameRecord
 from ..results.relations import CASES
 from .answers import argument_records
 from .base import Tag
-from .buffer import Node
 from .clauses import Clause
 from .grammar.frameless import has_no_frame, is_grammatical
-from .grammar.voice import Filler, active_cases, voice_of
+from .grammar.voice import active_cases, voice_of
 
 _HEADLINE_PARTICLES = {"が", "を", "に", "へ", "で", "から", "と"}
 
@@ -24,7 +23,7 @@ def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: 
             not clause.answers and (is_doubtful or is_grammatical(sentence.words, predicate))
         ):
             continue
-        fillers = {case: _filler(answer.target) for case, answer in clause.answers.items()}
+        fillers = clause.fillers
         voice, is_potential = voice_of(predicate, sentence.words[head], fillers)
         if is_potential:
             predicate = predicate._replace(effects=predicate.effects | {"potential"})
@@ -64,7 +63,3 @@ def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: 
             sentence=(sentence.starts[0] - start, sentence.end - start),
             is_main=clause.is_main,
         )
-
-
-def _filler(target: Node | str) -> Filler:
-    return Filler(target, None) if isinstance(target, str) else Filler(target.mention.text, target.word)

@@ -18,12 +18,15 @@ Slots = Mapping[Node, list[Slot]]
 
 
 def coreferences(
-    entry: BufferEntry, window: Sequence[BufferEntry], slots: Slots, topic: Topic | None, min_score: float
+    nodes: Sequence[Node], window: Sequence[BufferEntry], slots: Slots, topic: Topic | None, min_score: float
 ) -> Iterator[CoreferenceRecord]:
-    """Also notes each mention's referent in its sentence's entry."""
-    for node in entry.nodes():
-        answer = _answer(node, slots, COREFERENCE, topic, max(min_score, _LEAST_COREFERENCE))
-        target = _named_again(node, answer, window, topic) or (answer and answer.target)
+    """Of one sentence's nodes. Also notes each mention's referent in the sentence's entry."""
+    entry, least = nodes[0].entry, max(min_score, _LEAST_COREFERENCE)
+    sentence = entry.phrases.sentence
+    may_name_again = "同" in sentence.source[sentence.start : sentence.end]
+    for node in nodes:
+        answer = _answer(node, own_slots, COREFERENCE, topic, least) if (own_slots := slots.get(node)) else None
+        target = (may_name_again and _named_again(node, answer, window, topic)) or (answer and answer.target)
         if not isinstance(target, Node):
             continue
         own, earlier = node.mention, target.mention
@@ -39,9 +42,10 @@ def coreferences(
         yield CoreferenceRecord(own.start, own.text, distance, earlier.text, referent.name)
 
 
-def bridges(entry: BufferEntry, slots: Slots, topic: Topic | None, min_score: float) -> Iterator[BridgeRecord]:
-    for node in entry.nodes():
-        if not (answer := _answer(node, slots, BRIDGING, topic, max(min_score, _LEAST_BRIDGE))):
+def bridges(nodes: Sequence[Node], slots: Slots, topic: Topic | None, min_score: float) -> Iterator[BridgeRecord]:
+    least = max(min_score, _LEAST_BRIDGE)
+    for node in filter(slots.get, nodes):
+        if not (answer := _answer(node, slots[node], BRIDGING, topic, least)):
             continue
         text, start, *_ = node.mention
         argument = next(argument_records(node, (node.at,), start, BRIDGING, answer, None))
@@ -49,10 +53,11 @@ def bridges(entry: BufferEntry, slots: Slots, topic: Topic | None, min_score: fl
             yield BridgeRecord(start, text, argument)
 
 
-def _answer(node: Node, slots: Slots, relation: str, topic: Topic | None, least: float) -> Answer | None:
-    slot = next((slot for slot in slots.get(node, ()) if slot.relation == relation), None)
-    answer = best_answer(node, slot, topic) if slot and node.word.is_content else None
-    return answer if answer and answer.score >= least else None
+def _answer(node: Node, slots: list[Slot], relation: str, topic: Topic | None, least: float) -> Answer | None:
+    for slot in slots:
+        if slot.relation == relation and node.word.is_content:
+            return best_answer(node, slot, topic, least)
+    return None
 
 
 def _named_again(node: Node, answer: Answer | None, window: Sequence[BufferEntry], topic: Topic | None) -> Node | None:

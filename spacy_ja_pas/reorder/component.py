@@ -8,8 +8,10 @@ from spacy.vocab import Vocab
 
 from ..nn.pickling import refusing
 from ..nn.pipe import TorchPipe
+from ..results.garbage import without_collections
+from ..results.reading import readings_of
 from ..results.refinements import STORE, Record
-from ..results.storage import Locator, text_of
+from ..results.storage import Locator
 from ..text.edits import Edit, replaced
 from .base import ReorderNetwork
 from .decoding import revise
@@ -41,12 +43,14 @@ class ReorderPipe(TorchPipe[ReorderNetwork]):
         self.set_heads = set_heads
         self.terms = Terms(terms)
 
+    @without_collections()
     def predict(self, docs: Sequence[Doc]) -> list[list[Revision]]:
         network, moves = self.network, self.mode in ("careful", "rewrite")
         is_careful = self.mode in ("careful", "commas")
         policy = Careful(self.min_score, moves) if is_careful else Rewrite(*network.rewrite_biases, moves)
-        return revise(network, [text_of(doc) for doc in docs], policy, self.terms)
+        return revise(network, readings_of(docs), policy, self.terms)
 
+    @without_collections()
     def set_annotations(self, docs: Sequence[Doc], scores: list[list[Revision]]) -> None:
         for doc, revisions in zip(docs, scores, strict=True):
             if self.set_heads:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 
 from ..nn.batching import bounded_batches
+from ..results.reading import Reading
 from ..text.edits import replaced
-from ..text.sentences import split_sentences
 from .base import ReorderNetwork
 from .draft import Draft
 from .parse import parse_drafts
@@ -20,7 +20,7 @@ _WIDE_COMMA = re.compile(r"(?<![\d])，|，(?![\d])")
 
 
 @torch.inference_mode()
-def revise(network: ReorderNetwork, texts: Sequence[str], policy: Policy, terms: Terms) -> list[list[Revision]]:
+def revise(network: ReorderNetwork, texts: Sequence[Reading], policy: Policy, terms: Terms) -> list[list[Revision]]:
     """For each text, its sentences."""
     revised = _revise_once(network, texts, policy, terms)
     if isinstance(policy, Careful):
@@ -41,19 +41,21 @@ def _withdraw_unstable(network: ReorderNetwork, revised: list[list[Revision]], p
     results = []
     for text, at in edited:
         sentence = text[at].parse.draft.sentence
-        results.append(replaced(sentence.source, text[at].edits, sentence.start, sentence.end))
+        results.append(Reading.of(replaced(sentence.source, text[at].edits, sentence.start, sentence.end)))
     for (text, at), second in zip(edited, _revise_once(network, results, policy, terms), strict=True):
         if len(second) != 1 or second[0].edits or not is_read_as_meant(text[at].parse, text[at].order, second[0].parse):
             text[at] = text[at]._replace(edits=())
 
 
-def _revise_once(network: ReorderNetwork, texts: Sequence[str], policy: Policy, terms: Terms) -> list[list[Revision]]:
-    styles = [_comma_style(text) for text in texts]
+def _revise_once(
+    network: ReorderNetwork, texts: Sequence[Reading], policy: Policy, terms: Terms
+) -> list[list[Revision]]:
+    styles = [_comma_style(text) for text, _ in texts]
     revised: list[list[Revision]] = [[] for _ in texts]
     drafts = (
         (number, Draft.of(sentence, terms.cuts_inside(sentence)))
-        for number, text in enumerate(texts)
-        for sentence in split_sentences(text)
+        for number, (_, sentences) in enumerate(texts)
+        for sentence in sentences
     )
     for batch in bounded_batches(drafts, lambda item: len(item[1])):
         numbers, sentences = zip(*batch, strict=True)

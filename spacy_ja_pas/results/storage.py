@@ -31,24 +31,26 @@ class Store:
     def write(self, doc: Doc, records: Mapping[int, Sequence[Any]]) -> None:
         """`records` are keyed by the `idx` of a token."""
         name = self.name
-        for key in _keys(doc, name):
-            del doc.user_data[key]
-        # Every token is marked, or a slice without results could not be told from an unprocessed Doc.
-        values: dict[int, Any] = {} if self.part else dict.fromkeys(doc.to_array("IDX").tolist(), _FORMAT)
-        values.update((idx, (_FORMAT, *rows)) for idx, rows in records.items())
         user_data: dict[Any, Any] = doc.user_data
-        user_data.update({("._.", name, idx, None): value for idx, value in values.items()})
+        for key in _keys(doc, name):
+            del user_data[key]
+        if len(doc) and not self.part:
+            # Tells a Doc without results from an unprocessed one. A slice is given all of its Doc's keys, so this too.
+            user_data["._.", name, 0, None] = _FORMAT
+        for idx, rows in records.items():
+            user_data["._.", name, idx, None] = (_FORMAT, *rows)
 
     def read(self, doc: Doc) -> Iterator[tuple[int, Any]]:
         """Each record, in text order, with the offset that its own offsets count from."""
-        length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-        keys = sorted(key for key in _keys(doc, self.name) if 0 <= key[2] < length)
-        if len(doc) and not keys and not (self.part and _keys(doc, self.component)):
+        if not len(doc):
+            return
+        keys, length = _keys(doc, self.name), doc[-1].idx + len(doc[-1])
+        if not keys and not _keys(doc, self.component):
             raise NotProcessedError(
                 f"This Doc has not been through '{self.component}'. "
                 f'Call nlp.add_pipe("{self.component}") and process the text with nlp(text).'
             )
-        for key in keys:
+        for key in sorted(key for key in keys if 0 <= key[2] < length):
             value = doc.user_data[key]
             version, *records = (value,) if isinstance(value, int) else value
             if version > _FORMAT:
@@ -58,7 +60,7 @@ class Store:
 
 
 def _keys(doc: Doc, name: str) -> list[Any]:
-    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name)]
+    return [key for key in doc.user_data if isinstance(key, tuple) and name in key and key[0] == "._."]
 
 
 class Locator:

@@ -142,15 +142,19 @@ def _sentence(read: _Text, start: int, end: int) -> Sentence | None:
     words, offsets = split_words("".join(run[0] for run in runs).replace("\n", " "))
     if not words:
         return None
-    places = [at for run in runs for at in range(*run.span())]
+    starts: list[int] = []  # of each character that Sudachi was given
+    ends: list[int] = []
+    for run in runs:
+        starts += normalized.starts[run.start() : run.end()]
+        ends += normalized.ends[run.start() : run.end()]
     first = bisect_right(protected, body, key=lambda span: span[1])
     last = bisect_left(protected, end, key=lambda span: span[0])
     return Sentence(
         source=source,
         start=normalized.starts[start],
         words=words,
-        starts=[normalized.starts[places[at]] for at in offsets],
-        ends=[normalized.ends[places[at + len(word.text) - 1]] for at, word in zip(offsets, words, strict=True)],
+        starts=[starts[at] for at in offsets],
+        ends=[ends[at + len(word.text) - 1] for at, word in zip(offsets, words, strict=True)],
         protected=[(normalized.starts[a], normalized.ends[b - 1]) for a, b in protected[first:last]],
         speaker=speaker,
     )

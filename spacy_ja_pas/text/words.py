@@ -2,18 +2,19 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from sudachipy import Dictionary, Morpheme, SplitMode
 
-_MOST_CACHED_WORDS = 50_000
+_MOST_CACHED_WORDS = 20_000
+_FIELDS = {"pos", "dictionary_form", "normalized_form", "split_a"}  # Sudachi is quicker for reading no others
 _FUNCTIONAL = {"助詞", "助動詞", "補助記号", "接頭辞", "空白"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Word:
-    """A dictionary entry in one spelling. All its occurrences share the object."""
+    """A dictionary entry in one spelling. All its occurrences share the object, so it is never changed."""
 
     text: str
     lemma: str
@@ -23,21 +24,15 @@ class Word:
     tag: str  # 名詞-普通名詞-サ変可能
     conjugation: str  # 五段-カ行
     form: str  # 連用形-イ音便
+    is_content: bool = field(init=False)
+    is_nominal: bool = field(init=False)  # whether it can be part of a compound noun
+    is_symbol: bool = field(init=False)
 
-    @property
-    def is_content(self) -> bool:
-        return self.pos not in _FUNCTIONAL
-
-    @property
-    def is_nominal(self) -> bool:
-        """Whether it can be part of a compound noun."""
-        if self.pos == "接尾辞":
-            return not self.form
-        return self.pos in ("名詞", "代名詞", "記号", "形状詞") and self.tag != "形状詞-助動詞語幹"
-
-    @property
-    def is_symbol(self) -> bool:
-        return self.pos == "補助記号"
+    def __post_init__(self) -> None:
+        is_noun = self.pos in ("名詞", "代名詞", "記号", "形状詞") and self.tag != "形状詞-助動詞語幹"
+        self.is_content = self.pos not in _FUNCTIONAL
+        self.is_nominal = is_noun or (self.pos == "接尾辞" and not self.form)
+        self.is_symbol = self.pos == "補助記号"
 
 
 _words: dict[tuple[str, int], Word] = {}
@@ -47,7 +42,7 @@ _thread = threading.local()
 def split_words(text: str) -> tuple[list[Word], list[int]]:
     """The words of a normalised sentence, without its spaces, and where each starts."""
     if not hasattr(_thread, "tokenizer"):  # a tokenizer cannot be shared between threads
-        _thread.tokenizer = _dictionary().create(SplitMode.C)
+        _thread.tokenizer = _dictionary().create(SplitMode.C, _FIELDS)
     if len(_words) > _MOST_CACHED_WORDS:
         _words.clear()
     words, starts = [], []
@@ -67,7 +62,7 @@ def split_words(text: str) -> tuple[list[Word], list[int]]:
 
 def head_word(words: Sequence[Word]) -> int:
     """A phrase's first content word or, if that opens a compound noun, the compound's last word."""
-    at = next((i for i, word in enumerate(words) if word.is_content), 0)
+    at = 0 if words[0].is_content else next((i for i, word in enumerate(words) if word.is_content), 0)
     while words[at].is_nominal and at + 1 < len(words) and words[at + 1].is_nominal:
         at += 1
     return at
@@ -79,15 +74,13 @@ def _dictionary() -> Dictionary:
 
 
 def _describe(morpheme: Morpheme) -> Word:
-    *levels, conjugation, form = ("" if level == "*" else level for level in morpheme.part_of_speech())
-    parts = morpheme.split(SplitMode.A)
-    return Word(
-        text=morpheme.surface(),
-        lemma=morpheme.dictionary_form(),
-        norm=morpheme.normalized_form(),
-        last_part=(parts[-1] if len(parts) else morpheme).normalized_form(),
-        pos=levels[0],
-        tag="-".join(filter(None, levels)),
-        conjugation=conjugation,
-        form=form,
-    )
+    parts, norm = morpheme.split(SplitMode.A), morpheme.normalized_form()
+    last_part = parts[-1].normalized_form() if len(parts) else norm
+    return Word(morpheme.surface(), morpheme.dictionary_form(), norm, last_part, *_grammar(morpheme.part_of_speech()))
+
+
+@cache
+def _grammar(part_of_speech: tuple[str, ...]) -> tuple[str, str, str, str]:
+    """A Word's `pos`, `tag`, `conjugation` and `form`."""
+    *levels, conjugation, form = ("" if level == "*" else level for level in part_of_speech)
+    return levels[0], "-".join(filter(None, levels)), conjugation, form

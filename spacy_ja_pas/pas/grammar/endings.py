@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
@@ -44,23 +45,22 @@ class Chain(NamedTuple):
     length: int  # in words
     endings: tuple[Ending, ...]
 
-    def count(self, effect: str) -> int:
-        return sum(effect in ending.effects for ending in self.endings)
+
+NO_ENDINGS = Chain(0, ())
 
 
-class _Element(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class _Element:
+    """What a pattern asks of one word."""
+
     names: frozenset[str]
-    grammar: tuple[str, ...]
-
-    def fits(self, word: Word) -> bool:
-        norm = word.norm.replace("で", "て") if word.tag == "助詞-接続助詞" else word.norm
-        is_named = "*" in self.names or not self.names.isdisjoint((word.text, "=" + word.text, word.lemma, norm))
-        return is_named and (not self.grammar or _has_any(word, self.grammar))
+    grammar: frozenset[str]
+    closers: frozenset[str]  # what follows each `$` among its names
 
 
 class _Pattern(NamedTuple):
     ending: Ending
-    before: list[list[str]]  # the word before has something of each
+    before: list[frozenset[str]]  # the word before has something of each
     elements: tuple[_Element, ...]
     length: int  # how many of them are part of the predicate
 
@@ -75,18 +75,15 @@ def table() -> list[Ending]:
 def read_chain(words: Sequence[Word], head: int, next_phrase: int, met: frozenset[str] = frozenset()) -> Chain:
     """`next_phrase` is the word at which the network starts another phrase. `met`: which of CONDITIONS hold."""
     end = head + 1
-    while end < min(len(words), head + _LONGEST_CHAIN) and _is_in_table(words[end]):
+    limit = min(len(words), head + _LONGEST_CHAIN)
+    while end < limit and (words[end].pos in ("助詞", "助動詞") or _elements_fitting(words[end])):
         end += 1
-    # One word more, which shows whether the clause ends. The same few tails come again and again.
-    after = words[end] if end < len(words) else None
-    tail = (*words[head + 1 : end], *([] if after is None else [after if after.is_symbol else _OTHER]))
+    tail = tuple(words[head + 1 : end])
+    if end < len(words):  # one word more shows whether the clause ends
+        tail += (words[end] if words[end].is_symbol else _OTHER,)
     own = words[head]
-    return _chain(
-        _stand_in(own.tag, own.form, own.norm in _STATES or is_potential(own)),
-        tail,
-        min(next_phrase, end) - head - 1,
-        met,
-    )
+    stand_in = _stand_in(own.tag, own.form, own.norm in _STATES or is_potential(own))
+    return _chain(stand_in, tail, min(next_phrase, end) - head - 1, met, True)
 
 
 def is_potential(word: Word) -> bool:
@@ -101,76 +98,95 @@ _OTHER = Word("", "", "", "", "", "", "", "")
 
 @cache
 def _stand_in(tag: str, form: str, is_state: bool) -> Word:
+    """All that the table asks of a head. With these for the content words, the same few chains come again and again."""
     return Word("", "", "有る" * is_state, "", tag.partition("-")[0], tag, "", form)
 
 
-@lru_cache(maxsize=20_000)
-def _chain(head: Word, tail: tuple[Word, ...], own_words: int, met: frozenset[str]) -> Chain:
-    """The longest: 来ないかもしれない is no question, although 来ないか is."""
-
-    @cache
-    def longest(at: int, said: Ending | None) -> Chain:
-        """`said` is an ending that has just been read here without taking a word."""
-        before, best = tail[at - 1] if at else head, Chain(at, ())
-        for pattern in _patterns_for(tail[at] if at < len(tail) else _OTHER):
-            effects, end = pattern.ending.effects, at + pattern.length
-            if (said and not pattern.length) or not effects & CONDITIONS <= met:
-                continue
-            if "volitional" in effects and before.norm in _STATES:
-                continue
-            if ("weak" in effects and at <= own_words < end) or not _matches(pattern, before, tail, at):
-                continue
-            rest = Chain(end, ()) if "tenseless" in effects else longest(end, None if end > at else pattern.ending)
-            if rest.length > best.length or not best.endings:
-                best = Chain(rest.length, (pattern.ending, *rest.endings))
-        return best
-
-    return longest(0, None)
+@lru_cache(maxsize=8192)
+def _chain(before: Word, tail: tuple[Word, ...], own_words: int, met: frozenset[str], may_be_wordless: bool) -> Chain:
+    """The longest: 来ないかもしれない is no question, although 来ないか is. No two endings in a row take no word."""
+    best = NO_ENDINGS
+    for pattern in _patterns_between(before, tail[0] if tail else _OTHER):
+        effects, length = pattern.ending.effects, pattern.length
+        if not (length or may_be_wordless) or not _matches(pattern, tail) or not effects & CONDITIONS <= met:
+            continue
+        if "weak" in effects and 0 <= own_words < length:
+            continue
+        rest = NO_ENDINGS
+        if "tenseless" not in effects:
+            rest = _chain(tail[length - 1] if length else before, tail[length:], own_words - length, met, length > 0)
+        if length + rest.length > best.length or not best.endings:
+            best = Chain(length + rest.length, (pattern.ending, *rest.endings))
+    return best
 
 
-def _matches(pattern: _Pattern, before: Word, tail: Sequence[Word], at: int) -> bool:
-    if not all(_has_any(before, wanted) for wanted in pattern.before):
-        return False
-    for place, element in enumerate(pattern.elements, at):
-        if not (place < len(tail) and element.fits(tail[place])) and not _ends_clause(element, tail[place:]):
+def _matches(pattern: _Pattern, tail: Sequence[Word]) -> bool:
+    for at, element in enumerate(pattern.elements):
+        fits = at < len(tail) and element in _elements_fitting(tail[at])
+        if not fits and not (element.closers and _ends_clause(element.closers, tail[at:])):
             return False
     return True
 
 
-def _ends_clause(element: _Element, rest: Sequence[Word]) -> bool:
+def _ends_clause(closers: frozenset[str], rest: Sequence[Word]) -> bool:
     """`$` is met at a stop or before a quoting particle; `$a` needs that word among the final particles, or after."""
-    marks = {name[1:] for name in element.names if name.startswith("$")}
-    particles = next((at for at, word in enumerate(rest) if word.tag != "助詞-終助詞"), len(rest))
-    if "" not in marks:
-        return any(word.text in marks for word in rest[: particles + 1])
-    return particles == len(rest) or rest[particles].text in _CLAUSE_ENDS or rest[particles].text in ("と", "って")
+    for word in rest:
+        if "" not in closers and word.text in closers:
+            return True
+        if word.tag != "助詞-終助詞":
+            return "" in closers and (word.text in _CLAUSE_ENDS or word.text in ("と", "って"))
+    return "" in closers
 
 
-def _has_any(word: Word, features: Sequence[str]) -> bool:
-    return any(
-        not word.form and word.pos not in ("助詞", "補助記号")
-        if feature == "名"
-        else feature in word.tag or feature in word.form
-        for feature in features
-    )
-
-
-@lru_cache(maxsize=20_000)
-def _is_in_table(word: Word) -> bool:
-    return word.pos in ("助詞", "助動詞") or any(element.fits(word) for element in _elements())
+@lru_cache(maxsize=8192)
+def _patterns_between(before: Word, word: Word) -> list[_Pattern]:
+    """Those that may follow the one and start at the other, best first."""
+    grammar = _grammar_of(before.tag, before.form)
+    return [
+        pattern
+        for pattern in _patterns_from(_elements_fitting(word))
+        if not any(map(grammar.isdisjoint, pattern.before))
+        and not ("volitional" in pattern.ending.effects and before.norm in _STATES)
+    ]
 
 
 @cache
-def _elements() -> set[_Element]:
-    return {element for pattern in _patterns() for element in pattern.elements}
+def _patterns_from(first: frozenset[_Element]) -> list[_Pattern]:
+    return [p for p in _patterns() if not p.elements or p.elements[0] in first or p.elements[0].closers]
 
 
-@lru_cache(maxsize=2000)
-def _patterns_for(word: Word) -> list[_Pattern]:
-    def may_start(first: _Element) -> bool:
-        return first.fits(word) or any(name.startswith("$") for name in first.names)
+@lru_cache(maxsize=4096)
+def _elements_fitting(word: Word) -> frozenset[_Element]:
+    norm = word.norm.replace("で", "て") if word.tag == "助詞-接続助詞" else word.norm
+    by_name, grammar = _elements_by_name(), _grammar_of(word.tag, word.form)
+    return frozenset(
+        element
+        for name in ("*", word.text, "=" + word.text, word.lemma, norm)
+        for element in by_name.get(name, ())
+        if not element.grammar or not grammar.isdisjoint(element.grammar)
+    )
 
-    return [pattern for pattern in _patterns() if not pattern.elements or may_start(pattern.elements[0])]
+
+@cache
+def _grammar_of(tag: str, form: str) -> frozenset[str]:
+    """Of all that the table asks of a tag or a conjugation, what these have."""
+    is_noun = not form and not tag.startswith(("助詞", "補助記号"))
+    return frozenset(name for name in _grammar_asked() if (is_noun if name == "名" else name in tag or name in form))
+
+
+@cache
+def _grammar_asked() -> set[str]:
+    groups = (group for p in _patterns() for group in (*p.before, *(element.grammar for element in p.elements)))
+    return {name for group in groups for name in group}
+
+
+@cache
+def _elements_by_name() -> dict[str, set[_Element]]:
+    found: dict[str, set[_Element]] = {}
+    for element in {element for pattern in _patterns() for element in pattern.elements}:
+        for name in element.names:
+            found.setdefault(name, set()).add(element)
+    return found
 
 
 @cache
@@ -188,10 +204,14 @@ def _spelt_out(ending: Ending) -> Iterator[_Pattern]:
     # Sudachi gives ては as one word or as two.
     spellings += [joined for spelling in spellings if (joined := _TE_WA.sub("ては", spelling)) != spelling]
     for parts in map(str.split, spellings):
-        split = (part.partition(":") for part in parts if part != ">")
-        elements = tuple(
-            _Element(frozenset(names.split("|")), tuple(filter(None, grammar.split("|"))))
-            for names, _, grammar in split
-        )
+        elements = tuple(_element(part) for part in parts if part != ">")
         length = parts.index(">") if ">" in parts else len(parts)
-        yield _Pattern(ending, [wanted.split("|") for wanted in before.split()], elements, length)
+        yield _Pattern(ending, [frozenset(wanted.split("|")) for wanted in before.split()], elements, length)
+
+
+@cache
+def _element(written: str) -> _Element:
+    spellings, _, grammar = written.partition(":")
+    names = frozenset(spellings.split("|"))
+    closers = frozenset(name[1:] for name in names if name.startswith("$"))
+    return _Element(names, frozenset(grammar.split("|")) - {""}, closers)

@@ -1,7 +1,7 @@
 """A predicate's dictionary form and the form to count it by, where Sudachi's are not the words that people use."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...text.words import Word, split_words
@@ -38,6 +38,8 @@ _IN_KANA = {
     "遣る": "やる",
     "来たる": "来る",
 }
+_WHOLE_STEMS = {parts[0] for parts in _WHOLE}
+_NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z])")
 _PLAIN_ENDINGS = dict(zip("かがさたなばまらわ", "くぐすつぬぶむるう", strict=True))
 
 
@@ -51,11 +53,11 @@ class Stem(NamedTuple):
 def inflected_stem(words: Sequence[Word], first: int, head: int) -> Stem:
     """For a head that conjugates. `words[first:head]` are its prefixes or the stem that it is a suffix to."""
     word, following = words[head], words[head + 1 : head + 3]
-    for size in range(len(following), 0, -1):
+    for size in range(len(following), 0, -1) if word.text in _WHOLE_STEMS else ():
         key = (word.text, *(between.text for between in following[: size - 1]), following[size - 1].lemma)
         if lemma := _WHOLE.get(key):
             return Stem(head + size, lemma, lemma.replace("てくる", "て来る").replace("ていく", "て行く"))
-    prefix = "".join(before.text for before in words[first:head] if before.norm != "御")
+    prefix = "".join(before.text for before in words[first:head] if before.norm != "御") if first < head else ""
     lemma, norm, suffix = word.lemma, word.norm, following[0].norm if following else ""
     if suffix == "せる" and word.text + "す" in _TRANSITIVE:
         return Stem(head + 1, word.text + "せる", word.text + "す", ("potential",))
@@ -75,7 +77,8 @@ def inflected_stem(words: Sequence[Word], first: int, head: int) -> Stem:
 def nominal_stem(words: Sequence[Word], first: int, head: int, chain: Chain) -> Stem:
     """For a noun, an adjectival noun or an adverb, which its first ending makes a predicate."""
     compound, is_verb = words[first : head + 1], bool(chain.endings) and "suru" in chain.endings[0].effects
-    text = "".join(word.text for word in compound)
+    texts = [word.text for word in compound]
+    text = "".join(texts)
     if (is_verb or (chain.endings and text in _IRREGULAR)) and (verb := honoured_verb(text)):
         return Stem(head, *verb)
     ending = (
@@ -85,12 +88,12 @@ def nominal_stem(words: Sequence[Word], first: int, head: int, chain: Chain) -> 
         if chain.endings or words[head].pos == "形状詞" or "形状詞的" in words[head].tag
         else ""
     )
-    norms = (word.text if word.norm == "御" or word.text.isascii() else word.norm for word in compound)
-    return Stem(head, _joined(word.text for word in compound) + ending, _joined(norms) + ending)
+    norms = [word.text if word.norm == "御" or word.text.isascii() else word.norm for word in compound]
+    return Stem(head, _joined(texts) + ending, _joined(norms) + ending)
 
 
-def _joined(texts: Iterable[str]) -> str:
-    return re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", " ".join(texts))
+def _joined(texts: Sequence[str]) -> str:
+    return _NEEDLESS_SPACE.sub("", " ".join(texts))
 
 
 def honoured_verb(text: str) -> tuple[str, str] | None:

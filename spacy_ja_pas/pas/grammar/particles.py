@@ -16,6 +16,9 @@ _COMPOUND = re.compile(
 _COORDINATOR = re.compile("、?(?:または|又は|もしくは|若しくは|あるいは|或いは|および|及び|ならびに|並びに|ないしは?)")
 _ALTERNATIVE = re.compile("、?(?:または|又は|もしくは|若しくは|あるいは|或いは|ないしは?|か(?!ら|つ))")
 _LONGEST = 6  # in words
+_COMPOUND_OPENERS = {"に", "と", "まで"}
+_ADVERBS_WITH_TOSHITE = {"主", "原則", "依然", "時", "結果"}
+_TIME_ADVERBS = {"これ", "それ", "あれ"}  # before から or まで
 
 
 def particles_after(words: Sequence[Word], head: int, opens_phrase: Callable[[int], bool]) -> list[str]:
@@ -44,13 +47,27 @@ def written_particle(words: Sequence[Word], last: int) -> tuple[str | None, str 
         at += 1
     if at == len(words) or words[at].pos not in ("助詞", "助動詞"):
         return None, None
-    if (length := _spelt(_COMPOUND, words, at)) and not _goes_on_as_verb(words, at + length):
+    length = _spelt(_COMPOUND, words, at) if words[at].text[0] in "にとま迄" else 0
+    if length and not _goes_on_as_verb(words, at + length):
         text = "".join(word.text for word in words[at : at + length])
         return text, (match := _COMPOUND.match(text)) and match.lastgroup
-    end = at
+    end, written = at, ""
     while end < len(words) and (words[end].pos == "助詞" or words[end].text in ("に", "で")):
-        end += 1
-    return "".join(word.text for word in words[at:end]) or None, None
+        end, written = end + 1, written + words[end].text
+    return written or None, None
+
+
+def may_mark_compound_case(words: Sequence[Word], head: int) -> bool:
+    """A quick look at what follows a noun. 主として and 原則として are adverbs."""
+    for word in words[head + 1 : head + 3]:
+        if word.text in _COMPOUND_OPENERS:
+            return not words[head].is_symbol and words[head].text not in _ADVERBS_WITH_TOSHITE
+    return False
+
+
+def is_time_adverb(text: str, case: str) -> bool:
+    """これから and それまで are no arguments."""
+    return case in ("カラ", "マデ") and text in _TIME_ADVERBS
 
 
 def coordinator_length(words: Sequence[Word], at: int) -> int:

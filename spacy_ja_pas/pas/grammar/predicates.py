@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ...results.relations import MODALITIES, Modality, Tense
 from ...text.words import Word
-from .endings import Chain, read_chain
+from .endings import NO_ENDINGS, Chain, read_chain
 from .lemmas import honoured_verb, inflected_stem, nominal_stem
 
 _NOT_FINITE = ("連用形", "未然形", "仮定形", "語幹")
+_VERBAL = frozenset({"verbal"})
 
 
 class Predicate(NamedTuple):
@@ -23,14 +24,16 @@ class Predicate(NamedTuple):
 
     @property
     def modality(self) -> tuple[Modality, ...]:
-        return tuple(name for name in MODALITIES if name in self.effects)
+        return tuple(filter(self.effects.__contains__, MODALITIES))
 
 
 def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, is_verbal: bool = True) -> Predicate:
     """`words[first:head + 1]` is the compound that ends in the head; the next phrase's head is at `next_phrase`."""
     if not words[head].form and head + 1 < next_phrase and _makes_adjective(words[head + 1]):
         head += 1
-    met = frozenset(("honorific",) * _is_honorific(words[first : head + 1]) + ("verbal",) * is_verbal)
+    met = _VERBAL if is_verbal else frozenset()
+    if words[first].text[0] in "おご御" and _is_honorific(words[first : head + 1]):
+        met |= {"honorific"}
     if words[head].form:
         stem = inflected_stem(words, first, head)
         chain = read_chain(words, stem.last, next_phrase, met)
@@ -38,8 +41,9 @@ def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, 
         chain = _nominal_chain(words, head, next_phrase, met)
         stem = nominal_stem(words, first, head, chain)
     last = stem.last + chain.length
-    effects = frozenset(stem.effects).union(*(ending.effects for ending in chain.endings))
-    negated = (chain.count("not") + ("not" in stem.effects)) % 2 == 1
+    effects, negated = frozenset(stem.effects), "not" in stem.effects
+    for ending in chain.endings:
+        effects, negated = effects | ending.effects, negated != ("not" in ending.effects)
     is_bare = not (words[head].form or chain.endings)
     # できた more often says that something came about.
     if stem.norm == "できる" and (negated or effects.isdisjoint(("past", "progressive"))):
@@ -54,8 +58,7 @@ def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, 
 
 def _is_honorific(compound: Sequence[Word]) -> bool:
     """お読み and ご利用, but not お金."""
-    text = "".join(word.text for word in compound)
-    return text[0] in "おご御" and (bool(compound[-1].form) or honoured_verb(text) is not None)
+    return bool(compound[-1].form) or honoured_verb("".join(word.text for word in compound)) is not None
 
 
 def _makes_adjective(word: Word) -> bool:
@@ -67,7 +70,7 @@ def _nominal_chain(words: Sequence[Word], head: int, next_phrase: int, met: froz
     """After a noun, most endings are only particles."""
     chain = read_chain(words, head, next_phrase, met)
     if not chain.endings or chain.endings[0].effects.isdisjoint(("suru", "copula")):
-        return Chain(0, ())
+        return NO_ENDINGS
     return chain
 
 

@@ -82,7 +82,7 @@ def _is_parted(sentence: Sentence, at: int) -> bool:
 
 
 def _continues_date(before: Word, word: Word) -> bool:
-    return before.text.endswith(_DATE_UNITS) and all(_DATE_PART.fullmatch(part.text) for part in (before, word))
+    return before.text.endswith(_DATE_UNITS) and all(map(_DATE_PART.fullmatch, (before.text, word.text)))
 
 
 def _trails(words: Sequence[Word], last: int) -> bool:
