@@ -11,15 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import cache, partial
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import spacy
-from prose import mixed_paragraphs
+from prose import mixed_paragraphs, next_paragraphs, with_distinct_words
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -29,6 +30,7 @@ from spacy_ja_pas.text.sentences import split_sentences
 from spacy_ja_pas.training.figures import markdown_table
 
 PAS, REORDER = "ja_pas_context", "ja_reorder_comma"
+SAMPLE, LONG_DOC = 20_000, 15_000  # in characters
 JA_PAS = (sys.executable, "-m", "spacy_ja_pas")
 GINZA_PROGRAM = "import spacy, sys; [0 for _ in spacy.load('ja_ginza').pipe(open(sys.argv[1]), batch_size=64)]"
 # A process inherits its parent's peak memory, so a small launcher stands between.
@@ -36,6 +38,9 @@ LAUNCHER = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
     "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
+
+
+Job = Callable[[list[str]], Iterable[object]]
 
 
 @cache
@@ -61,58 +66,62 @@ def read_every_field(docs: Iterable[Doc]) -> Iterable[object]:
     return ([item.to_dict() for item in (*doc._.pas, *doc._.entities, *doc._.bridging)] for doc in docs)
 
 
+def rate(job: Job, texts: list[str]) -> float:
+    """In characters a second."""
+    return sum(map(len, texts)) / seconds(partial(job, texts))
+
+
 def library(prose: str, repeats: int) -> None:
-    # Each repeat reads text that no earlier one has, so that no cache is warmer than in real use.
-    paragraphs = mixed_paragraphs(prose, 20_000 * repeats)
     sets = {
         "ja_ginza": pipeline("ja_ginza"),
         PAS: pipeline("blank", PAS),
         REORDER: pipeline("blank", REORDER),
         "both": pipeline("blank", PAS, REORDER),
-        f"ja_ginza + {PAS}": pipeline("ja_ginza", PAS),
-        f"ja_ginza + {REORDER}": pipeline("ja_ginza", REORDER),
         "ja_ginza + both": pipeline("ja_ginza", PAS, REORDER),
     }
-    runs: dict[tuple[str, str], list[float]] = {}
-    for repeat in range(repeats):
-        texts = paragraphs[repeat::repeats]
-        long = "\n".join(texts)[:15_000]
-        sentences = [t[s.start : s.end] for t in texts for s in split_sentences(t) if 35 <= s.end - s.start <= 45][:40]
+    pas, reorder, both = sets[PAS], sets[REORDER], sets["both"]
+    uses: dict[str, Job] = {
+        f"{PAS}, reading every field": lambda texts: read_every_field(pas.pipe(texts)),
+        f"{REORDER}, reading `refined_text`": lambda texts: (doc._.refined_text for doc in reorder.pipe(texts)),
+        "both, `nlp(text)` on each paragraph": partial(map, both),
+        f"{PAS}, a stream of paragraphs": partial(map, Stream(pas)),
+        "both, a stream of paragraphs": partial(map, Stream(both)),
+        "both, `n_process=2`": partial(both.pipe, n_process=2, batch_size=128),
+    }
+    # Each run reads text that no earlier one has, so that no cache is warmer than in real use.
+    unread = cycle(mixed_paragraphs(prose, 2 * repeats * SAMPLE * (2 * len(sets) + len(uses))))
+    runs: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for _ in range(repeats):
         for name, nlp in sets.items():
-            runs.setdefault((name, "pipe"), []).append(sum(map(len, texts)) / seconds(partial(nlp.pipe, texts)))
-            runs.setdefault((name, "long"), []).append(len(long) / seconds(partial(map, nlp, [long])))
-            runs.setdefault((name, "one"), []).extend(1000 * seconds(partial(map, nlp, [s])) for s in sentences)
+            runs[name, "pipe"].append(rate(nlp.pipe, next_paragraphs(unread, SAMPLE)))
+            runs[name, "long"].append(rate(nlp.pipe, ["\n".join(next_paragraphs(unread, LONG_DOC))[:LONG_DOC]]))
+            sentences = (text[s.start : s.end] for text in unread for s in split_sentences(text))
+            chosen = list(islice((sentence for sentence in sentences if 35 <= len(sentence) <= 45), 20))
+            runs[name, "one"] += (1000 * seconds(partial(map, nlp, [sentence])) for sentence in chosen)
+        for name, job in uses.items():
+            runs[name, "pipe"].append(rate(job, next_paragraphs(unread, SAMPLE)))
     cells = {key: median(values) for key, values in runs.items()}
 
     def cell(name: str, kind: str) -> str:
         return f"{cells[name, kind]:,.{int(kind == 'one')}f} ({cells[name, kind] / cells['ja_ginza', kind]:.2f}×)"
 
-    header = "Pipeline", "`nlp.pipe`, paragraphs: chars/s", "One 15,000-character Doc: chars/s", "One sentence: ms"
-    table(header, *((name, cell(name, "pipe"), cell(name, "long"), cell(name, "one")) for name in sets))
+    def row(name: str) -> tuple[str, ...]:
+        long_over_short = cells[name, "long"] / cells[name, "pipe"]
+        return name, cell(name, "pipe"), cell(name, "long"), f"{long_over_short:.2f}", cell(name, "one")
 
-    both, pas = sets["both"], sets[PAS]
-    jobs = {
-        f"{PAS}, reading every field": lambda: read_every_field(pas.pipe(paragraphs)),
-        f"{REORDER}, reading `refined_text`": lambda: (doc._.refined_text for doc in sets[REORDER].pipe(paragraphs)),
-        f"{PAS}, a stream of paragraphs": lambda: map(Stream(pas), paragraphs),
-        "both, `nlp(text)` on each paragraph": lambda: map(both, paragraphs),
-        "both, `n_process=2`": lambda: both.pipe(paragraphs, n_process=2, batch_size=128),
-    }
-    rates = {
-        name: sum(map(len, paragraphs)) / median(seconds(job) for _ in range(repeats)) for name, job in jobs.items()
-    }
-    baseline = cells["ja_ginza", "pipe"]
-    table(("Use", "chars/s"), *((name, f"{rate:,.0f} ({rate / baseline:.1f}×)") for name, rate in rates.items()))
+    kinds = "`nlp.pipe`, paragraphs: chars/s", f"One {LONG_DOC:,}-character Doc: chars/s", "That over paragraphs"
+    table(("Pipeline", *kinds, "One sentence: ms"), *map(row, sets))
+    table(("Use", "chars/s"), *((name, cell(name, "pipe")) for name in uses))
 
 
 def transformer(prose: str, repeats: int) -> None:
-    texts = mixed_paragraphs(prose, 8_000)
     pipelines = {"ja_ginza": pipeline("ja_ginza"), f"{PAS}_trf": pipeline("blank", f"{PAS}_trf")}
-    jobs = {name: partial(nlp.pipe, texts) for name, nlp in pipelines.items()}
-    rates = {name: sum(map(len, texts)) / median(seconds(job) for _ in range(repeats)) for name, job in jobs.items()}
+    unread = cycle(mixed_paragraphs(prose, 8_000 * repeats))
+    samples = [next_paragraphs(unread, 8_000) for _ in range(repeats)]
+    runs = [[rate(nlp.pipe, texts) for nlp in pipelines.values()] for texts in samples]
+    rates = dict(zip(pipelines, map(median, zip(*runs, strict=True)), strict=True))
     table(
-        ("Model", "chars/s"),
-        *((name, f"{rate:,.0f} ({rate / rates['ja_ginza']:.2f}×)") for name, rate in rates.items()),
+        ("Model", "chars/s"), *((name, f"{own:,.0f} ({own / rates['ja_ginza']:.2f}×)") for name, own in rates.items())
     )
 
 
@@ -131,10 +140,10 @@ def process(*command: str | Path, repeats: int = 1) -> Usage:
     return Usage(*map(median, zip(*runs, strict=True)))
 
 
-def input_file(prose: str, characters: int, separator: str = "\n\n") -> Path:
-    text = separator.join(mixed_paragraphs(prose, characters))
-    path = Path(SCRATCH.name, f"{characters}.md")
-    path.write_text(((text + separator) * (characters // len(text) + 1))[:characters], "utf-8")
+def input_file(prose: str, characters: int, *, distinct: bool = False) -> Path:
+    text = "\n\n".join(next_paragraphs(cycle(mixed_paragraphs(prose, characters)), characters))
+    path = Path(SCRATCH.name, f"{characters}-{distinct}.md")
+    path.write_text((with_distinct_words(text) if distinct else text)[:characters], "utf-8")
     return path
 
 
@@ -156,13 +165,14 @@ def commands(prose: str, repeats: int) -> None:
 
 
 def scale(prose: str, repeats: int) -> None:
-    files = [input_file(prose, megabytes * 1_000_000 // 3) for megabytes in (1, 10)]
-    jobs = ("analyze --format jsonl", "refine --check")
-    rows = [
-        (f"`{job}`", *("{1:.0f} CPU s, {2:.0f} MB".format(*process(*JA_PAS, *job.split(), file)) for file in files))
-        for job in jobs
-    ]
-    table(("Whole process", "One file of 1 MB", "One file of 10 MB"), *rows)
+    rows = []
+    for words, distinct in (("prose", False), ("all distinct", True)):
+        files = [input_file(prose, megabytes * 1_000_000 // 3, distinct=distinct) for megabytes in (1, 10)]
+        for job in ("analyze --format jsonl", "refine --check"):
+            small, large = (process(*JA_PAS, *job.split(), file) for file in files)
+            costs = (f"{usage.cpu_seconds:.0f} CPU s, {usage.megabytes:.0f} MB" for usage in (small, large))
+            rows.append((f"`{job}`", words, *costs, f"{large.megabytes - small.megabytes:+.0f} MB"))
+    table(("Whole process", "Words", "One file of 1 MB", "One file of 10 MB", "Growth"), *rows)
 
     nlp, rows = pipeline("blank", PAS, REORDER), []
     sentences = [t[s.start : s.end] for t in mixed_paragraphs(prose, 1_000_000) for s in split_sentences(t)]

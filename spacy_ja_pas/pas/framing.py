@@ -8,7 +8,7 @@ from .answers import argument_records
 from .base import Tag
 from .clauses import Clause
 from .grammar.frameless import has_no_frame, is_grammatical
-from .grammar.voice import active_cases, voice_of
+from .grammar.voice import active_cases, asks_for_fillers, voice_of
 
 _HEADLINE_PARTICLES = {"が", "を", "に", "へ", "で", "から", "と"}
 
@@ -23,7 +23,7 @@ def frame_records(clauses: list[Clause], min_score: float, *, has_active_cases: 
             not clause.answers and (is_doubtful or is_grammatical(sentence.words, predicate))
         ):
             continue
-        fillers = clause.fillers
+        fillers = clause.fillers if asks_for_fillers(predicate) else {}
         voice, is_potential = voice_of(predicate, sentence.words[head], fillers)
         if is_potential:
             predicate = predicate._replace(effects=predicate.effects | {"potential"})

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import compress
 
 from ..nn.chive import load_vectors
 from ..text.protected import CLOSERS, OPENERS, is_inside
@@ -34,17 +35,17 @@ class Draft:
 
     @classmethod
     def of(cls, sentence: Sentence, term_cuts: Iterable[int] = ()) -> "Draft":
-        draft = cls(sentence, [], [], [], [], frozenset(term_cuts))
-        for at, (word, start, end) in enumerate(zip(sentence.words, sentence.starts, sentence.ends, strict=True)):
-            if word.text != "、" or not draft.words:
-                draft.words.append(word)
-                draft.starts.append(start)
-                draft.ends.append(end)
-                draft.commas.append(Comma.NONE)
-            elif not draft.commas[-1] and draft._is_free(at):
-                draft.commas[-1] = Comma.FREE
+        kept = [word.text != "、" for word in sentence.words]
+        kept[0] = True
+        words = list(compress(sentence.words, kept))
+        starts, ends = list(compress(sentence.starts, kept)), list(compress(sentence.ends, kept))
+        draft = cls(sentence, words, starts, ends, [Comma.NONE] * len(words), frozenset(term_cuts))
+        for taken_out, at in enumerate(at for at, is_kept in enumerate(kept) if not is_kept):
+            before = at - taken_out - 1
+            if not draft.commas[before] and draft._is_free(at):
+                draft.commas[before] = Comma.FREE
             else:
-                draft.commas[-1], draft.ends[-1] = Comma.PINNED, end
+                draft.commas[before], draft.ends[before] = Comma.PINNED, sentence.ends[at]
         return draft
 
     def sizes(self, ends: Sequence[int]) -> Counter[int]:

@@ -157,7 +157,8 @@ class _Views(Locator):
         if start is not None and (span := self.find(start, text)):
             start, end = span.start_char, span.end_char
             text = self.text[start:end]
-            head = span[-1] if record.head_end is None else self.cover(start, origin + record.head_end)[-1]
+            head_end = end if record.head_end is None else origin + record.head_end
+            head = (span if head_end == end else self.cover(start, head_end))[-1]
             phrase_end = end if record.phrase_end is None else origin + record.phrase_end
             phrase = self.cover(origin + (record.phrase_start or 0), phrase_end)
         if start is not None:

@@ -83,6 +83,8 @@ def _joined(parts: Iterable[Passage]) -> Doc:
     docs = [passage.doc for passage in parts]
     if len(docs) == 1:
         return docs[0]
+    vocab = docs[-1].vocab  # a ForgetfulTokenizer may have changed it on the way
+    docs = [doc if doc.vocab is vocab else Doc(vocab).from_bytes(doc.to_bytes()) for doc in docs]
     # Doc.from_docs keeps only what is stored on tokens. GiNZA and Sudachi keep lists beside them.
     lists: dict[str, Any] = {}
     first = 0

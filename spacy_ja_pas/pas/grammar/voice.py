@@ -56,6 +56,11 @@ class Filler(NamedTuple):
 Fillers = Mapping[str, Filler]
 
 
+def asks_for_fillers(predicate: Predicate) -> bool:
+    """Otherwise its voice and its active cases are the same whatever its arguments."""
+    return not predicate.effects.isdisjoint(("reru", "causative", "receiving", "potential", "wish", "resultative"))
+
+
 def voice_of(predicate: Predicate, verb: Word, fillers: Fillers) -> tuple[Voice, bool]:
     """Also whether its れる is a potential."""
     is_causative = "causative" in predicate.effects

@@ -1,8 +1,8 @@
 """Lay bunsetsu trees onto the host's tokens, with Universal Dependencies labels."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...text.words import Word, head_word
@@ -36,29 +36,29 @@ class TokenTree(NamedTuple):
 def token_tree(parse: Parse, token_ends: Sequence[int]) -> TokenTree:
     """`token_ends` are character offsets. A token belongs to the bunsetsu and the word that hold its last character."""
     draft = parse.draft
-    word_of = [max(0, bisect_left(draft.starts, end) - 1) for end in token_ends]
+    word_of = [bisect_left(draft.starts, end, 1) - 1 for end in token_ends]
+    edges = [*(bisect_left(word_of, first) for first, _ in parse.bounds), len(word_of)]
+    members = {bunsetsu: range(*edge) for bunsetsu, edge in enumerate(pairwise(edges)) if edge[0] < edge[1]}
     word_ends = [end - (comma is Comma.PINNED) for end, comma in zip(draft.ends, draft.commas, strict=True)]
-    firsts = [first for first, _ in parse.bounds]
-    runs = groupby(range(len(word_of)), lambda token: bisect_right(firsts, word_of[token]) - 1)
-    members = {bunsetsu: list(tokens) for bunsetsu, tokens in runs}
     present = list(members)
     tree = TokenTree([], [], [])
     centres = []
     for bunsetsu, tokens in members.items():
-        centre_word = firsts[bunsetsu] + head_word(parse.words(bunsetsu))
-        centre = min(bisect_left(token_ends, word_ends[centre_word], tokens[0]), tokens[-1])
+        centre_at = parse.bounds[bunsetsu][0] + head_word(parse.words(bunsetsu))
+        centre_word, centre = (
+            draft.words[centre_at],
+            bisect_left(token_ends, word_ends[centre_at], tokens[0], tokens[-1]),
+        )
         centres.append(centre)
         for token in tokens:
-            word, end = word_of[token], token_ends[token]
-            is_word = draft.starts[word] < end <= word_ends[word]
+            word = word_of[token]
+            is_word = token != centre and draft.starts[word] < token_ends[token] <= word_ends[word]
             tree.heads.append(centre)
-            tree.labels.append(
-                _inner_label(draft.words[word], draft.words[centre_word], token < centre) if is_word else "punct"
-            )
+            tree.labels.append(_inner_label(draft.words[word], centre_word, token < centre) if is_word else "punct")
         is_last = bunsetsu == present[-1]
-        head_group = -1 if is_last else min(bisect_left(present, parse.heads[bunsetsu]), len(present) - 1)
-        label = "ROOT" if is_last else _outer_label(parse, bunsetsu, draft.words[centre_word])
-        tree.groups.append(Group(range(tokens[0], tokens[-1] + 1), head_group, parse.head_chances[bunsetsu], label))
+        head_group = -1 if is_last else bisect_left(present, parse.heads[bunsetsu], 0, len(present) - 1)
+        label = "ROOT" if is_last else _outer_label(parse, bunsetsu, centre_word)
+        tree.groups.append(Group(tokens, head_group, parse.head_chances[bunsetsu], label))
     for centre, group in zip(centres, tree.groups, strict=True):
         tree.heads[centre], tree.labels[centre] = centres[group.head_group], group.label
     return tree
@@ -77,12 +77,13 @@ def _inner_label(word: Word, centre: Word, precedes: bool) -> str:
 
 
 def _outer_label(parse: Parse, at: int, centre: Word) -> str:
-    traits, last = parse.traits[at], parse.last_word(at)
+    traits, words = parse.traits[at], parse.words(at)
+    last = words[-1]
     if centre.pos in _BY_PART_OF_SPEECH:
         return _BY_PART_OF_SPEECH[centre.pos]
     if traits[Trait.VERBAL] > 0.5:
         return "acl" if traits[Trait.ADNOMINAL] > 0.5 else "advcl"
     if max(traits[Trait.ADNOMINAL], traits[Trait.FIXED]) > 0.5 or last.text == "の":
         return "nmod"
-    follows_particle = len(parse.words(at)) > 1 and parse.words(at)[-2].pos == "助詞"
+    follows_particle = len(words) > 1 and words[-2].pos == "助詞"
     return "obl" if follows_particle and last.text in "はも" else _BY_PARTICLE.get(last.text, "obl")
