@@ -2,7 +2,10 @@
 
 from spacy.lang.ja import Japanese, JapaneseTokenizer
 from spacy.tokens import Doc
-from spacy.vocab import create_vocab  # type: ignore[attr-defined]
+from spacy.vocab import Vocab, create_vocab
+from sudachipy import SplitMode
+
+from ..text.words import dictionary
 
 _MOST_STRINGS = 20_000
 
@@ -12,6 +15,10 @@ class ForgetfulTokenizer(JapaneseTokenizer):
 
     Only for a pipeline that needs nothing from its own Vocab, such as vectors.
     """
+
+    def __init__(self, vocab: Vocab) -> None:
+        super().__init__(vocab)
+        self.tokenizer = dictionary().create(SplitMode.A)
 
     def __call__(self, text: str) -> Doc:
         if len(self.vocab.strings) > _MOST_STRINGS:

@@ -42,7 +42,7 @@ _thread = threading.local()
 def split_words(text: str) -> tuple[list[Word], list[int]]:
     """The words of a normalised sentence, without its spaces, and where each starts."""
     if not hasattr(_thread, "tokenizer"):  # a tokenizer cannot be shared between threads
-        _thread.tokenizer = _dictionary().create(SplitMode.C, _FIELDS)
+        _thread.tokenizer = dictionary().create(SplitMode.C, _FIELDS)
     if len(_words) > _MOST_CACHED_WORDS:
         _words.clear()
     words, starts = [], []
@@ -69,7 +69,8 @@ def head_word(words: Sequence[Word]) -> int:
 
 
 @cache
-def _dictionary() -> Dictionary:
+def dictionary() -> Dictionary:
+    """One for the process: each maps its 200 MB anew."""
     return Dictionary(dict="core")
 
 
