@@ -1,6 +1,7 @@
-"""The pipeline behind the command line and Spark."""
+"""The pipeline behind the command line, the language server and Spark."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, cast
 
 import spacy
@@ -31,6 +32,13 @@ def load_pipeline(model: str | None, components: Mapping[str, Mapping[str, Any]]
         else:
             raise OSError(f"{model}: this pipeline has no {factory} component")
     return nlp
+
+
+@lru_cache(maxsize=4)
+def load_refiner(model: str | None, mode: str | None, min_score: float | None, terms: tuple[str, ...]) -> Language:
+    """Kept, since most files have the same settings."""
+    settings = {"mode": mode, "min_score": min_score, "terms": list(terms) or None, "set_heads": False}
+    return load_pipeline(model, {"ja_reorder_comma": settings})
 
 
 def copy_pipe(source: Language, target: Language, name: str, config: dict[str, Any], new_name: str = "") -> TorchPipe:

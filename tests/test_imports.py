@@ -7,9 +7,10 @@ from importlib.util import resolve_name
 LAYERS = [
     {"__main__"},
     {"cli", "papers", "spark"},
-    {"training"},
+    {"lsp", "training"},
     {"loading"},
-    {"documents", "pas", "reorder"},
+    {"documents"},
+    {"pas", "reorder"},
     {"nn", "results"},
     {"text"},
 ]

@@ -1,12 +1,30 @@
-"""What the command says on standard error."""
+"""What the command says on standard error, and colour."""
 
 import os
 import sys
+from enum import IntEnum
 from typing import TextIO
 
 from tqdm import tqdm
 
 from ..documents.problems import printable
+
+
+class Style(IntEnum):
+    BOLD = 1
+    DIM = 2
+    RED = 31
+    GREEN = 32
+    YELLOW = 33
+    CYAN = 36
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, style: Style, colour: bool) -> str:
+    return f"\x1b[{style:d}m{text}\x1b[0m" if colour else text
 
 
 class Problems:

@@ -2,73 +2,59 @@
 
 import json
 import os
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from typing import NamedTuple
 
+from ..documents.findings import Finding
 from ..documents.problems import printable
-from ..documents.prose import line_starts
-from ..text.edits import Edit
+from .messages import Style, paint
+from .sarif import sarif_log
 
 _CONTEXT_LINES = 3
 
 
-class Finding(NamedTuple):
-    """Lines and columns count from 1, columns in characters. An edit never holds a line end."""
-
-    file: str
-    line: int
-    column: int
-    end_column: int  # just past the text
-    text: str
-    replacement: str
-    kind: str
-    score: float
-    reason: str
-    rule: str
+def text_line(found: Finding, *, colour: bool) -> str:
+    place, text, replacement, reason, rule = map(
+        printable,
+        (f"{found.file}:{found.line}:{found.column}", found.text, found.replacement, found.reason, found.rule),
+    )
+    kind = paint("hint", Style.CYAN, colour) if found.hint else paint(found.kind, Style.YELLOW, colour)
+    change = f"{paint(text, Style.RED, colour)} → {paint(replacement, Style.GREEN, colour)}"
+    return f"{paint(place, Style.BOLD, colour)}: {kind}: {change}  {reason} {paint(f'[{rule}]', Style.DIM, colour)}\n"
 
 
-def findings(name: str, source: str, edits: Iterable[Edit]) -> Iterator[Finding]:
-    lines = line_starts(source)
-    for edit in edits:
-        line = bisect_right(lines, edit.start)
-        column, text = edit.start - lines[line - 1] + 1, source[edit.start : edit.end]
-        yield Finding(
-            name,
-            line,
-            column,
-            column + len(text),
-            text,
-            edit.replacement,
-            edit.kind,
-            edit.score,
-            edit.reason,
-            edit.rule,
-        )
-
-
-def _text(found: Finding) -> str:
-    place = f"{found.file}:{found.line}:{found.column}"
-    return printable(f"{place}: {found.kind}: {found.text} → {found.replacement}  {found.reason} [{found.rule}]") + "\n"
-
-
-def _github(found: Finding) -> str:
+def github_line(found: Finding) -> str:
     def data(text: str) -> str:
         return printable(text).replace("%", "%25")
 
     file = data(found.file).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={found.line},col={found.column},endColumn={found.end_column}"
     change = data(f"{found.text} → {found.replacement}")
-    return f"::warning {place},title=ja-pas {found.kind} ({found.rule})::{change}%0A{data(found.reason)}\n"
+    level = "notice" if found.hint else "warning"
+    return f"::{level} {place},title=ja-pas {found.kind} ({found.rule})::{change}%0A{data(found.reason)}\n"
 
 
-LINE_REPORTS: dict[str, Callable[[Finding], str]] = {"text": _text, "github": _github}
-REPORTS = (*LINE_REPORTS, "json")
+class Report:
+    """Lines come as each file is done, and a JSON document at the end."""
 
+    def __init__(self, form: str, *, colour: bool) -> None:
+        self._form, self._colour = form, colour
+        self._held: list[Finding] = []
 
-def json_report(found: Iterable[Finding]) -> str:
-    return json.dumps([suggestion._asdict() for suggestion in found], ensure_ascii=False, indent=2) + "\n"
+    def add(self, found: Iterable[Finding]) -> Iterator[bytes]:
+        for finding in found:
+            if self._form == "text":
+                yield text_line(finding, colour=self._colour).encode()
+            elif self._form == "github":
+                yield github_line(finding).encode()
+            else:
+                self._held.append(finding)
+
+    def closing(self, *, is_complete: bool) -> bytes:
+        if self._form not in ("json", "sarif"):
+            return b""
+        document = sarif_log(self._held, is_complete) if self._form == "sarif" else [f._asdict() for f in self._held]
+        return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
 
 
 def unified_diff(name: str, before: bytes, after: bytes) -> Iterator[bytes]:

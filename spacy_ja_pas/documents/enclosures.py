@@ -43,7 +43,7 @@ _DELIMITERS = [
         (r"<\?", r"\?>"),
     )
 ]
-_BLANK_LINE = re.compile(r"\n[ \t>]*\r?\n")
+BLANK_LINE = re.compile(r"\n[ \t>]*\r?\n")
 _COMMENT = re.compile("<!--"), re.compile("-->")
 
 
@@ -102,7 +102,7 @@ def _delimited(opener: re.Pattern[str], closer: re.Pattern[str], source: str, wi
             closing = closer.search(source, opening.end())
             if closing is None:
                 return
-        if _is_at_line_edge(source, opening) or not _BLANK_LINE.search(source, opening.end(), closing.start()):
+        if _is_at_line_edge(source, opening) or not BLANK_LINE.search(source, opening.end(), closing.start()):
             done = closing.end()
             yield opening.start(), done
 

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -15,22 +15,37 @@ from .problems import Report
 STDIN = "-"
 _HIDDEN = (".", "~$")  # the second is the lock on a workbook that is open in Excel
 
+Skips = Callable[[Path, Path], bool]  # of the folder that is searched, and a file or folder in it
 
-def find_files(names: Sequence[str], suffixes: Collection[str], report: Report) -> Iterator[str]:
+
+def find_files(
+    names: Sequence[str], suffixes: Collection[str], report: Report, skips: Skips = lambda searched, path: False
+) -> Iterator[str]:
     """Files as named. In a folder, those with these suffixes, outside hidden folders and node_modules."""
     for name in names or [STDIN]:
-        if not os.path.isdir(name):
+        if os.path.isdir(name):
+            yield from sorted(_search(name, suffixes, report, skips))
+        else:
             yield name
-            continue
-        found: list[str] = []
-        for folder, folders, files in os.walk(name, onerror=lambda e: report(f"{e.filename}: {e.strerror}")):
-            folders[:] = [child for child in folders if not child.startswith(".") and child != "node_modules"]
-            paths = (Path(folder, file) for file in files if not file.startswith(_HIDDEN))
-            # A link may lead out of the folder, or to a file that is listed already.
-            found += (str(path) for path in paths if path.suffix.lower() in suffixes and not path.is_symlink())
-        if not found:
-            report(f"{name}: no {', '.join(suffixes)} file in this folder")
-        yield from sorted(found)
+
+
+def _search(name: str, suffixes: Collection[str], report: Report, skips: Skips) -> Iterator[str]:
+    is_empty = True
+    for folder, folders, files in os.walk(name, onerror=lambda e: report(f"{e.filename}: {e.strerror}")):
+        visible = [child for child in folders if not child.startswith(".") and child != "node_modules"]
+        folders[:] = [child for child in visible if not skips(Path(name), Path(folder, child))]
+        paths = (Path(folder, file) for file in files if not file.startswith(_HIDDEN))
+        # A link may lead out of the folder, or to a file that is listed already.
+        found = [path for path in paths if path.suffix.lower() in suffixes and not path.is_symlink()]
+        is_empty = is_empty and not found and folders == visible
+        yield from (str(path) for path in found if not skips(Path(name), path))
+    if is_empty:
+        report(f"{name}: no {', '.join(suffixes)} file in this folder")
+
+
+def absolute(path: str | Path) -> Path:
+    """Without `..`, but with its links: a file belongs to the project in which it is named."""
+    return Path(os.path.abspath(path))
 
 
 def display_name(name: str) -> str:

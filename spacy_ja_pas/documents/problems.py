@@ -1,8 +1,9 @@
 """Bad input is one line each, and the rest goes on."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -24,6 +25,11 @@ def reporting(name: str, report: Report) -> Iterator[None]:
         report(str(error))
     except OSError as error:
         report(f"{name}: {error.strerror or error}")
+
+
+def unknown(kind: str, name: str, known: Collection[str]) -> str:
+    close = get_close_matches(name, known, 1, 0.75)
+    return f"unknown {kind} {name!r}; " + (f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}")
 
 
 def printable(text: str) -> str:

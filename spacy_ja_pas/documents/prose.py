@@ -1,15 +1,18 @@
-"""The part of a file that may be refined: what the model reads of it, and which of the model's edits are safe."""
+"""A part of a file that may be refined: what the model reads of it, and which of the model's edits are safe."""
 
 import re
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from more_itertools import ilen, longest_common_prefix
 
 from ..text.edits import Edit
+from ..text.protected import Range
 from .stand_ins import View
-from .walls import Walls, enclosing_walls, symbol_walls
+from .walls import Walls
 
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 _WITHOUT_COMMAS = str.maketrans("", "", "、，")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`++)[^\n]{1,2000}?(?<!`)\1(?!`)")
 
@@ -20,6 +23,11 @@ class Prose:
         self.shown = view.text
         self._view = view
         self._walls = walls
+
+    def source_range(self, start: int, end: int) -> Range:
+        """Of a stretch of `shown`."""
+        start = self._view.source_start(start)
+        return start, max(start, self._view.source_end(end))
 
     def carry_back(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Edits of `shown`, in order, as edits of `source`; but none that would disturb what is not prose."""
@@ -33,9 +41,8 @@ class Prose:
 
     def _carried(self, edit: Edit) -> Edit | None:
         replacement = self._view.restored(edit.start, edit.end, edit.replacement)
-        start = self._view.source_start(edit.start)
-        end = max(start, self._view.source_end(edit.end))
-        if replacement is None or self._walls.block(start, end) or _LINE_END.search(self.source, start, end):
+        start, end = self.source_range(edit.start, edit.end)
+        if replacement is None or self._walls.block(start, end) or LINE_END.search(self.source, start, end):
             return None
         return edit._replace(start=start, end=end, replacement=replacement)
 
@@ -47,14 +54,8 @@ class Prose:
         change = self._carried(edit._replace(start=edit.start + head, end=edit.end - tail, replacement=commas))
         if change is None:
             return None
-        words = _LINE_END.split(self.source[max(earliest, self._view.source_start(edit.start)) : change.start])[-1]
+        words = LINE_END.split(self.source[max(earliest, self._view.source_start(edit.start)) : change.start])[-1]
         return change._replace(start=change.start - len(words), replacement=words + change.replacement)
-
-
-class PlainProse(Prose):
-    def __init__(self, source: str) -> None:
-        walls = Walls([*enclosing_walls(source, source), *symbol_walls(without_code_spans(source))])
-        super().__init__(View(source, []), walls)
 
 
 def _shared_length(one: str, other: str) -> int:
@@ -74,6 +75,6 @@ def without_code_spans(text: str) -> str:
     return _CODE_SPAN.sub(lambda code: blank(code[0]), text)
 
 
-def line_starts(text: str) -> list[int]:
+def line_starts(text: str) -> Sequence[int]:
     """With the text's length at the end."""
-    return [0, *(line_end.end() for line_end in _LINE_END.finditer(text)), len(text)]
+    return array("q", chain([0], (line_end.end() for line_end in LINE_END.finditer(text)), [len(text)]))

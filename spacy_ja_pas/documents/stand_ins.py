@@ -20,7 +20,7 @@ class StandIn(NamedTuple):
 class View:
     def __init__(self, source: str, stand_ins: Sequence[StandIn]) -> None:
         self.source = source
-        self.text = replaced(source, stand_ins)
+        self.text = replaced(source, stand_ins) if stand_ins else source
         self._stand_ins = stand_ins
         self._starts, self._ends = [], []  # of each stand-in, in `text`
         shift = 0

@@ -1,13 +1,13 @@
 """Stretches of a file that no edit enters, moves or crosses. One that belongs to a neighbour takes that in too."""
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from ..text.protected import CLOSERS, OPENERS, Range
 from .enclosures import comments, enclosures
 
-_SWITCH = re.compile(r"<!--\s*ja-pas[\s:]+(off|on)\s*-->")
 # Whatever markup is made of. A lone sign inside a Latin word or after a number (Q&A, 5%) is only spelling.
 SIGNS = r"(?:&\#?[A-Za-z0-9]{1,32};|[\#$%&*+<=>@\\^_{|}~]|-{2,}|:{2,}|/{2,}|;{2,}|'{2,})++"
 _SIGNS = re.compile(rf"(?<=[A-Za-z0-9])[&+=@_~](?=[A-Za-z0-9])|(?<=\d)%(?!%)|(?P<signs>{SIGNS})")
@@ -19,9 +19,10 @@ _MIRRORED = str.maketrans("<>{}", "><}{")
 
 
 class Walls:
-    def __init__(self, ranges: Iterable[Range]) -> None:
-        self._starts: list[int] = []
-        self._reaches: list[int] = []  # the furthest end of the walls so far
+    def __init__(self, ranges: Iterable[Range], outer: "Walls | None" = None) -> None:
+        self._outer = outer
+        self._starts = array("q")
+        self._reaches = array("q")  # the furthest end of the walls so far
         for start, end in sorted(ranges):
             self._starts.append(start)
             self._reaches.append(max([end, *self._reaches[-1:]]))
@@ -35,7 +36,7 @@ class Walls:
 
     def _reach(self, before: int) -> int:
         count = bisect_left(self._starts, before)
-        return self._reaches[count - 1] if count else -1
+        return max(self._reaches[count - 1] if count else -1, self._outer._reach(before) if self._outer else -1)
 
 
 def with_neighbours(start: int, end: int) -> Range:
@@ -47,18 +48,9 @@ def with_previous(start: int, end: int) -> Range:
 
 
 def enclosing_walls(source: str, without_code: str) -> Iterator[Range]:
-    """Those that may span paragraphs: enclosures, comments, and passages that comments switch off."""
+    """Those that may span paragraphs: enclosures and comments."""
     yield from (with_neighbours(*enclosure) for enclosure in enclosures(source, without_code))
     yield from (with_previous(*comment) for comment in comments(source, without_code))
-    off = None
-    for switch in _SWITCH.finditer(without_code):
-        if switch[1] == "off" and off is None:
-            off = switch.start()
-        elif switch[1] == "on" and off is not None:
-            yield off, switch.end()
-            off = None
-    if off is not None:
-        yield off, len(source) + 1
 
 
 def symbol_walls(text: str, offset: int = 0) -> Iterator[Range]:

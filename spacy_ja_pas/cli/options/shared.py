@@ -10,6 +10,10 @@ def add_shared(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--encoding", type=_encoding, help="default: detect UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP"
     )
+    add_model_options(command)
+
+
+def add_model_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--min-score", type=_probability, metavar="P", help="leave out whatever scores less")
     command.add_argument(
         "--model",

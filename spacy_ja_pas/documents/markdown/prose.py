@@ -9,9 +9,10 @@ from ...text.edits import Edit, replaced
 from ...text.protected import Range
 from ..prose import Prose, shifted
 from ..stand_ins import StandIn, View
-from ..walls import SIGNS, Walls, enclosing_walls, symbol_walls, with_neighbours, with_previous
-from .blocks import Blocks, Paragraph
+from ..walls import SIGNS, Walls, symbol_walls, with_neighbours, with_previous
+from .blocks import Paragraph
 from .inline import Construct, Role, constructs, unquoted
+from .parser import Definitions
 from .rendering import harmless
 
 # A command, a comment or a tab's title, with the lines that are indented further under it; or an alert's title.
@@ -19,23 +20,23 @@ _FOREIGN_LINE = re.compile(rf"^( *+)(?:(?:{SIGNS}|\.\.) |\*\[|%).*(?:\n\1 {{4}}.
 
 
 class MarkdownProse(Prose):
-    def __init__(self, source: str, name: str) -> None:
-        blocks = Blocks(source, name)
-        self._definitions = blocks.definitions
-        walls = [*enclosing_walls(source, blocks.without_code), *blocks.foreign()]
-        enclosing = Walls(walls)
+    def __init__(
+        self, source: str, paragraphs: Iterable[Paragraph], definitions: Definitions, enclosing: Walls
+    ) -> None:
+        self._definitions = definitions
         self._paragraphs = [
-            (paragraph, constructs(paragraph.text, blocks.definitions))
-            for paragraph in blocks.paragraphs()
+            (paragraph, constructs(paragraph.text, definitions))
+            for paragraph in paragraphs
             if not enclosing.cover(paragraph.start, paragraph.end)
         ]
-        stand_ins = []
+        stand_ins: list[StandIn] = []
+        walls: list[Range] = []
         done = 0
         for paragraph, found in self._paragraphs:
             stand_ins += [StandIn(done, paragraph.start, "\n\n"), *_stand_ins(paragraph, found)]
             walls += _walls(paragraph, found)
             done = paragraph.end
-        super().__init__(View(source, [*stand_ins, StandIn(done, len(source), "\n")]), Walls(walls))
+        super().__init__(View(source, [*stand_ins, StandIn(done, len(source), "\n")]), Walls(walls, enclosing))
 
     def carry_back(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         def home(edit: Edit) -> int:
