@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .results.frames import Argument, Bridge, Frame
     from .results.pictures import render
     from .results.refinements import Refinement
+    from .results.restoring import restore
     from .results.storage import NotProcessedError
     from .results.streams import Passage, Stream, passages, process
 
@@ -24,9 +25,10 @@ __all__ = [
     "passages",
     "process",
     "render",
+    "restore",
 ]
 
-_MODULES = ("frames", "entities", "refinements", "storage", "streams", "pictures")
+_MODULES = ("frames", "entities", "refinements", "restoring", "storage", "streams", "pictures")
 
 
 def __getattr__(name: str) -> Any:

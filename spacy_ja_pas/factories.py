@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 # These register the Doc extensions, which stored Docs need even where no component has been added.
-from .results import frames, refinements  # noqa: F401
+from .results import frames, refinements, restoring  # noqa: F401
 
 Reader = Callable[[Language], Iterable[Example]]
 

@@ -29,7 +29,7 @@ def read_delimited(lines: Iterator[str], column: str, name: str, report: Report)
     is_padded = bool(headings) and all(cell.startswith(" ") for cell in headings)
     reader = _Reader(chain(opening[header.line - 1 :], lines), delimiter, is_padded, header.line)
     next(iter(reader))
-    return Table(header, _sound_rows(reader, len(header.cells), name, report))
+    return Table(header, _sound_rows(reader, len(header.cells), name, report), delimiter)
 
 
 def _sound_rows(reader: "_Reader", width: int, name: str, report: Report) -> Iterator[Row]:

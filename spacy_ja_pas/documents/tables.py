@@ -30,6 +30,7 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     header: Row
     rows: Iterator[Row]
+    delimiter: str = ","
 
 
 def heading(cell: str) -> str:

@@ -10,7 +10,7 @@ import pytest
 import rhoknp
 from wcwidth import wcswidth
 
-from spacy_ja_pas.cli import analyze
+from spacy_ja_pas.cli import running
 
 STORY = "太郎はパンを買った。家で食べた。"
 
@@ -103,7 +103,7 @@ def test_sheet_option(ja_pas, tmp_path):
 @pytest.mark.parametrize(("option", "setting"), [((), None), (("--speakers",), True)])
 def test_speakers_overrides_the_pipeline_only_when_given(ja_pas, nlp, monkeypatch, option, setting):
     asked = {}
-    monkeypatch.setattr(analyze, "load_pipeline", lambda _, components: asked.update(components) or nlp)
+    monkeypatch.setattr(running, "load_pipeline", lambda _, components: asked.update(components) or nlp)
     ja_pas("analyze", *option, stdin=STORY)
     assert asked["ja_pas_context"]["speakers"] is setting
 
