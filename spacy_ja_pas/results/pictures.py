@@ -1,17 +1,18 @@
 """Pictures: a Doc's frames and refinements as self-contained HTML."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
 from uuid import uuid4
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..text.sentences import sentence_starts
 from .frames import Argument, Frame
 from .refinements import Refinement
-from .relations import IN_JAPANESE
+from .relations import CASES, IN_JAPANESE
+from .restoring import Insertion, insertions
 from .storage import NotProcessedError
 
 PAGE_START = """<!DOCTYPE html>
@@ -24,10 +25,13 @@ PAGE_START = """<!DOCTYPE html>
 .ja-pas p { margin: 0 0 .3em }
 .ja-pas .text { font-size: 1.15em; white-space: pre-wrap }
 .ja-pas .predicate { color: #0b4fa8; font-weight: bold }
+.ja-pas .apart { margin-left: .2em }
 .ja-pas .mention { border-bottom: 2px solid #9db4d3 }
 .ja-pas :target { background: #ffe58a }
-.ja-pas dl { display: grid; grid-template-columns: fit-content(14em) 1fr; gap: .3em 1em; margin: .3em 0 0 1em }
+.ja-pas dl { display: grid; grid-template-columns: min(9em, 32%) 1fr; gap: .3em 1em; margin: .3em 0 0 1em }
 .ja-pas dt, .ja-pas dd { margin: 0; padding: 0; float: none; width: auto }
+.ja-pas dt small { display: inline-block }
+.ja-pas small.negated { color: #b3261e; font-weight: bold }
 .ja-pas small { color: #566070; font-weight: normal }
 .ja-pas .argument { display: inline-block; margin: 0 .4em .2em 0; padding: 0 .5em; border-radius: .4em;
   color: inherit; text-decoration: none; border: 1px solid #9db4d3; background: #eef4fc }
@@ -73,22 +77,36 @@ def render_body(doc: Doc, anchor: str, offset: int = 0, title: str = "") -> str:
     def sentence_at(at: int) -> int:
         return max(0, bisect_right(starts, at) - 1)
 
-    for frame in frames:
-        spans = [(frame.predicate, "predicate"), *((a.span, "mention") for a in frame.arguments if a.span)]
-        for span, style in spans:
+    def mark(span: Span | None, style: str = "mention") -> None:
+        if span:
             marks.setdefault(sentence_at(span.start_char), []).append((span.start_char, span.end_char, style))
-        rows.setdefault(sentence_at(frame.predicate.start_char), []).append(_frame(frame, anchor, offset))
+
+    def add(span: Span, row: str) -> None:
+        rows.setdefault(sentence_at(span.start_char), []).append(row)
+
+    named = set()  # mentions that an argument shows with their names
+    for frame in frames:
+        mark(frame.predicate, "predicate")
+        add(frame.predicate, _frame(frame, anchor, offset))
+        for argument in frame.arguments:
+            mark(argument.span)
+            if argument.span and not argument.distance:
+                named.add(argument.span.end_char)
     for bridge in results.get("bridging", ()):
         if bridge.argument.kind not in ("overt", "dep"):  # 家の屋根 needs no picture
-            row = f"<dt>{escape(bridge.span.text)}</dt><dd>{_argument(bridge.argument, anchor, offset)}</dd>"
-            rows.setdefault(sentence_at(bridge.span.start_char), []).append(row)
+            mark(bridge.argument.span)
+            add(bridge.span, _noun(bridge.span, "橋渡し", _argument(bridge.argument, anchor, offset)))
     for entity in results.get("entities", ()):
-        for span in (mention for mention in entity.mentions if mention.text != entity.name):
-            name = f'<span class="argument"><small>=</small> {escape(entity.name)}</span>'
-            row = f"<dt>{escape(span.text)}</dt><dd>{name}</dd>"
-            rows.setdefault(sentence_at(span.start_char), []).append(row)
+        for span in entity.mentions:
+            if span.text != entity.name and span.end_char not in named:
+                mark(span)
+                add(
+                    span, _noun(span, "共参照", f'<span class="argument"><small>=</small> {escape(entity.name)}</span>')
+                )
+    for sentence, own in groupby(insertions(doc) if frames else (), lambda insertion: insertion.frame.sentence):
+        add(sentence, _restored(text, sentence, own))
     for refinement in refinements:
-        rows.setdefault(sentence_at(refinement.span.start_char), []).append(_refinement(refinement))
+        add(refinement.span, _refinement(refinement))
     sections = (
         f'<section><p class="text">{"".join(_marked(text, start, end, marks.get(number, ()), anchor, offset))}</p>'
         f"<dl>{''.join(rows.get(number, ()))}</dl></section>\n"
@@ -104,8 +122,10 @@ def _marked(
 ) -> Iterator[str]:
     end = start + len(text[start:end].rstrip())
     cuts = sorted({start, end, *(min(max(at, start), end) for mark in marks for at in mark[:2])})
+    predicates = [(a, b) for a, b, style in marks if style == "predicate"]
+    joints = {a for a, _ in predicates} & {b for _, b in predicates}  # where two would read as one
     for first, last in pairwise(cuts):
-        styles = " ".join(sorted({style for a, b, style in marks if a <= first < b}))
+        styles = " ".join(sorted({style for a, b, style in marks if a <= first < b}) + ["apart"] * (first in joints))
         piece = escape(text[first:last])
         yield f'<span id="{anchor}-{offset + first}" class="{styles}">{piece}</span>' if styles else piece
 
@@ -114,11 +134,11 @@ def _frame(frame: Frame, anchor: str, offset: int) -> str:
     marked = (
         name for name in (frame.voice, *frame.modality, frame.tense) if name and name not in ("active", "nonpast")
     )
-    notes = " ".join(
-        filter(None, ["名詞" * frame.nominal, *(IN_JAPANESE[name] for name in marked), "否定" * frame.negated])
-    )
-    arguments = "".join(_argument(argument, anchor, offset) for argument in frame.arguments)
-    return f'<dt class="predicate">{escape(frame.lemma)} <small>{notes}</small></dt><dd>{arguments}</dd>'
+    notes = " ".join(["名詞"] * frame.nominal + [IN_JAPANESE[name] for name in marked])
+    in_order = sorted(frame.arguments, key=lambda argument: (CASES.index(argument.case), argument.start_char or 0))
+    arguments = "".join(_argument(argument, anchor, offset) for argument in in_order)
+    negation = '<small class="negated">否定</small> ' * frame.negated
+    return f'<dt class="predicate">{escape(frame.lemma)} {negation}<small>{notes}</small></dt><dd>{arguments}</dd>'
 
 
 def _argument(argument: Argument, anchor: str, offset: int) -> str:
@@ -126,10 +146,23 @@ def _argument(argument: Argument, anchor: str, offset: int) -> str:
     text = argument.text if argument.name == argument.text else f"{argument.text} = {argument.name}"
     is_on_page = argument.start_char is not None and offset + argument.start_char >= 0
     link = f' href="#{anchor}-{offset + (argument.start_char or 0)}"' if is_on_page else ""
+    case = argument.case if argument.active_case in (None, argument.case) else f"{argument.case}→{argument.active_case}"
     return (
         f'<a class="argument{" omitted" * bool(note)}"{link} title="{argument.kind} {argument.score:.2f}">'
-        f"<small>{argument.case}</small> {escape(text)} <small>{note}</small></a>"
+        f"<small>{case}</small> {escape(text)} <small>{note}</small></a>"
     )
+
+
+def _noun(span: Span, relation: str, chip: str) -> str:
+    return f"<dt>{escape(span.text)} <small>{relation}</small></dt><dd>{chip}</dd>"
+
+
+def _restored(text: str, sentence: Span, found: Iterable[Insertion]) -> str:
+    parts, done = [], sentence.start_char
+    for insertion in found:
+        parts += [escape(text[done : insertion.at]), f"<ins>{escape(insertion.text)}</ins>"]
+        done = insertion.at
+    return f"<dt><small>省略の補完</small></dt><dd>{''.join(parts)}{escape(text[done : sentence.end_char])}</dd>"
 
 
 def _refinement(refinement: Refinement) -> str:
