@@ -1,4 +1,4 @@
-"""A seeded sample of what `restore` inserts in held-out prose, for reading, and the share of omissions that it restores.
+"""A seeded sample of what `restore` inserts, for reading, and the share of omissions that it restores.
 
 usage: python benchmarks/restoring.py GENRE... [--sample 100] [--seed 0] [--min-score P] [--model trf]
 
@@ -19,20 +19,20 @@ from spacy_ja_pas.results.restoring import MIN_SCORE, Insertion, insertions
 from spacy_ja_pas.results.restoring.insertions import omitted
 from spacy_ja_pas.training.corpora.prose import _documents
 
-CHARACTERS_A_FILE, LONGEST_DOCUMENT, CONTEXT = 60_000, 1500, 200
+CHARACTERS_A_GENRE, LONGEST_DOCUMENT, CONTEXT = 200_000, 1500, 200
 
 
-def texts_of(genre: str) -> Iterator[str]:
-    """The first paragraphs of each document, so that a few long ones do not fill the sample."""
-    for file in genre.split(","):
-        documents, room = list(_documents(Path(file), True)), CHARACTERS_A_FILE
-        random.Random(0).shuffle(documents)
-        while documents and room > 0:
-            text, *rest = documents.pop()
+def texts_of(files: list[Path], seed: int) -> Iterator[str]:
+    """Held-out documents, then others if those run out; of each, the first paragraphs, so none fills the sample."""
+    room = CHARACTERS_A_GENRE
+    for held_out in (True, False):
+        documents = [document for file in files for document in _documents(file, held_out)]
+        for text, *rest in random.Random(seed).sample(documents, len(documents)):
             while rest and len(text) + len(rest[0]) < LONGEST_DOCUMENT:
                 text += "\n\n" + rest.pop(0)
-            room -= len(text)
             yield text
+            if (room := room - len(text)) < 0:
+                return
 
 
 def in_context(text: str, insertion: Insertion) -> str:
@@ -54,9 +54,10 @@ nlp = load_pipeline(options.model, {"ja_pas_context": {}})
 samples = []
 print("| Genre | Sentences | Omissions | Restored | Of them, 私 |\n|---|---|---|---|---|")
 for genre in options.genres:
-    name = " + ".join(Path(file).name.partition(".")[0] for file in genre.split(","))
+    files = [Path(file) for file in genre.split(",")]
+    name = " + ".join(file.name.partition(".")[0] for file in files)
     found, sentences, omissions, authors = [], 0, 0, 0
-    for doc, *_ in passages(nlp, texts_of(genre)):
+    for doc, *_ in passages(nlp, texts_of(files, options.seed)):
         sentences += len(list(doc.sents))
         # A referent counts once a sentence, since it is written in once.
         omissions += len({(f.sentence.start, a.name) for f in doc._.pas if not f.nominal for a in omitted(f)})

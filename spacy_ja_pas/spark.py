@@ -38,6 +38,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[list[Passage]], Any]]] = {
         f"array<struct<span: {_LOCATED}, argument: {_ARGUMENT}>>",
         lambda parts: [bridge.to_dict(offset) for doc, offset, _ in parts for bridge in doc._.bridging],
     ),
+    "restored_text": ("string", lambda parts: "".join(part.doc._.restored_text for part in parts)),
     "refined_text": ("string", lambda parts: "".join(part.doc._.refined_text for part in parts)),
 }
 _RESULT = "_ja_pas_result"
@@ -54,6 +55,13 @@ def with_frames(
     """
     names = ["frames", "entities", "bridging"] if references else ["frames"]
     return _with_results(frame, column, names, model, "ja_pas_context", settings)
+
+
+def with_restored_text(
+    frame: DataFrame, column: str = "text", *, model: str | None = None, **settings: Any
+) -> DataFrame:
+    """Adds `restored_text` and `restored_text_error`. `settings` are those of `ja_pas_context`."""
+    return _with_results(frame, column, ["restored_text"], model, "ja_pas_context", settings)
 
 
 def with_refined_text(

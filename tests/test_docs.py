@@ -47,6 +47,13 @@ def test_shell_examples(examples, tmp_path):
         assert printed == pytest.approx(shown, abs=0.011)
 
 
+def test_each_recipe_stands_alone_in_ten_lines():
+    recipes = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.DOTALL)
+    lengths = [len(re.findall(r"^(?:>>>|\.\.\.) ", recipe, re.MULTILINE)) for recipe in recipes]
+    assert len(lengths) == 4 and max(lengths) <= 10
+    assert all("import" in recipe and "add_pipe" in recipe for recipe in recipes)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)

@@ -7,7 +7,7 @@ import pytest
 from pyspark import TaskContext
 from pyspark.sql import SparkSession, functions
 
-from spacy_ja_pas.spark import with_frames, with_refined_text
+from spacy_ja_pas.spark import with_frames, with_refined_text, with_restored_text
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
 
@@ -47,7 +47,7 @@ def test_results_equal_one_process_when_a_task_is_retried(spark, nlp, texts, tmp
             yield batch
 
     table = spark.createDataFrame(list(enumerate(texts)), "id int, body string").repartition(2)
-    results = with_refined_text(with_frames(table, "body"), "body")
+    results = with_restored_text(with_refined_text(with_frames(table, "body"), "body"), "body")
     rows = sorted(results.mapInArrow(fail_once, results.schema).collect())
     assert (tmp_path / "failed").exists()
     for row, doc in zip(rows, nlp.pipe(texts), strict=True):
@@ -56,6 +56,7 @@ def test_results_equal_one_process_when_a_task_is_retried(spark, nlp, texts, tmp
         scores = [a.score for frame in doc._.pas for a in frame.arguments]
         assert [a["score"] for frame in frames for a in frame["arguments"]] == pytest.approx(scores, abs=0.002)
         assert (row.refined_text, row.frames_error, row.refined_text_error) == (doc._.refined_text, None, None)
+        assert row.restored_text == doc._.restored_text
 
 
 def test_a_null_or_bad_row_gets_an_error_value(spark):

@@ -10,6 +10,7 @@ import pytest
 import rhoknp
 from wcwidth import wcswidth
 
+from spacy_ja_pas import process
 from spacy_ja_pas.cli import running
 
 STORY = "太郎はパンを買った。家で食べた。"
@@ -106,6 +107,25 @@ def test_speakers_overrides_the_pipeline_only_when_given(ja_pas, nlp, monkeypatc
     monkeypatch.setattr(running, "load_pipeline", lambda _, components: asked.update(components) or nlp)
     ja_pas("analyze", *option, stdin=STORY)
     assert asked["ja_pas_context"]["speakers"] is setting
+
+
+def test_events_has_a_row_for_each_frame_with_names_by_active_case(ja_pas):
+    text = "この寺は住民によって再建された。母は金曜までに卵と牛乳を買わなければならない。雨は降らなかった。"
+    output = ja_pas("analyze", "--format", "events", "--field", "text", stdin=json.dumps({"id": "=1", "text": text}))
+    assert output.stdout.startswith(b"\xef\xbb\xbf")
+    built, buy, rain = csv.DictReader(io.StringIO(output.stdout.decode("utf-8-sig")))
+    assert [built[key] for key in ("id", "norm", "ガ", "ヲ", "ニヨッテ")] == ["'=1", "再建する", "住民", "寺", ""]
+    assert [buy[key] for key in ("ガ", "ヲ", "deadline", "modality")] == ["母", "卵、牛乳", "金曜", "obligation"]
+    assert [rain[key] for key in ("sentence", "negated", "tense")] == ["雨は降らなかった。", "True", "past"]
+
+
+def test_jsonl_of_a_long_text_has_the_entities_and_bridges_of_the_whole(ja_pas, nlp, monkeypatch):
+    monkeypatch.setattr("spacy_ja_pas.cli.formats.jsonl._CHUNK", 100)  # so that they wait on disk
+    monkeypatch.setattr("spacy_ja_pas.text.cuts._MOST_CHARACTERS", 200)
+    text = "青葉電機は工場の屋根を直した。同社は来月から生産を始める。" * 30
+    (document,), doc = documents(ja_pas("analyze", "--format", "jsonl", stdin=text)), process(nlp, text)
+    assert document["entities"] == [entity.to_dict() for entity in doc._.entities] != []
+    assert [b["span"] for b in document["bridging"]] == [b.to_dict()["span"] for b in doc._.bridging] != []
 
 
 def test_csv_output_is_safe_for_excel(ja_pas):

@@ -20,7 +20,7 @@ def read(tmp_path, monkeypatch):
     def read(name, content, **layout):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         problems = []
-        return list(read_records([name], Layout(**layout), problems.append)), problems
+        return [(record.id, record.text) for record in read_records([name], Layout(**layout), problems.append)], problems
 
     return read
 

@@ -13,6 +13,18 @@ def test_omitted_arguments_are_marked_and_linked_to_their_antecedent(nlp):
     assert not re.search("<script|<link|src=|https?:", page)
 
 
+def test_active_cases_negation_and_restored_sentences(nlp):
+    page = render(nlp("この寺は住民によって再建されなかった。"))
+    assert "<small>ガ→ヲ</small> 寺" in page and ">否定<" in page
+    assert "<ins>太郎は</ins>家で" in render(nlp("太郎はパンを買った。家で食べた。"))
+
+
+def test_every_link_has_its_anchor(nlp):
+    page = render(nlp("駅前に古い寺がある。境内は広い。青葉電機の社長が来た。同社は屋根の修理を引き受けた。"))
+    links = set(re.findall(r'href="#([\w-]+)"', page))
+    assert links and links <= set(re.findall(r' id="([\w-]+)"', page))
+
+
 def test_before_and_after(pipeline, hard):
     doc = pipeline("ja_reorder_comma")(hard)
     (refinement,) = doc._.refinements

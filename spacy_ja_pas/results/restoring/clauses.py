@@ -16,7 +16,7 @@ _OPINION = re.compile("(?:なあ?|か|かな)?と(?:思|感じ)(?!わ|られ)")
 _REPORT = re.compile("[かなよね]?(?:など)?(?:と(?!、|き|ころ|とも|同時|共)|って)")
 _LEAD_IN = re.compile(
     "(?:[^、]{1,25}によ(?:ると|れば)、|[こそ](?:の|れ|こ|う)[^、]{1,5}、"
-    "|(?:また|一方で?|さらに|更に|なお|ただ|でも|例えば|ちなみに)、"
+    "|(?:また|一方で?|さらに|更に|なお|ただ|でも|例えば|ちなみに|あと)、"
     "|(?:しかし(?:ながら)?|そして|ただし|ところが|だが|だから|(?:な|です)?ので|ですが|つまり|すなわち|もしくは|(?:ある|或)いは|または)、?)*"
 )
 _GLIMPSE = 8  # words
@@ -45,6 +45,7 @@ class Clauses:
         self.outer: list[Frame] = []
         lead_in = _LEAD_IN.match("".join(word.text for word in sentence.words))
         self._openings = [self._after(sentence.starts[0], len(lead_in[0]) if lead_in else 0)]
+        self._loose: set[int] = set()  # openings after a bare continuative
         for frame in self.frames:
             end = frame.predicate.end_char
             if end <= reported or any(first < end <= last for first, last in self._phrases):
@@ -52,6 +53,8 @@ class Clauses:
             following = self._text_after(end)
             if not frame.is_main and (closing := _CLAUSE_END.match(following)):
                 self._openings.append(self._after(end, closing.end()))
+                if closing[0] == "、" and not frame.tense:
+                    self._loose.add(self._openings[-1])
             elif not (frame.is_main or _OPINION.match(following)):
                 continue
             self.outer.append(frame)
@@ -62,8 +65,11 @@ class Clauses:
     def opening(self, frames: Sequence[Frame]) -> int | None:
         """The start of the outer clause in which these predicates, with their arguments, begin."""
         first = min(_start(frame) for frame in frames)
+        others = [frame.predicate.start_char for frame in self.frames if frame.tense and frame not in frames]
         for at in reversed(self._openings):
-            if at <= first and not self.is_quoted(at) and not any(a < at < b for a, b in self._phrases):
+            # In 川が流れ、鳥が集まる谷, the first clause may run on into the second.
+            may_run_on = at in self._loose and any(at <= start < frames[0].predicate.start_char for start in others)
+            if at <= first and not (may_run_on or self.is_quoted(at) or any(a < at < b for a, b in self._phrases)):
                 return at
         # A lead-in that is an argument, such as その後、.
         at = self._openings[0]

@@ -27,17 +27,16 @@ def omitted(frame: Frame) -> Iterator[Argument]:
 
 def insertions_in(clauses: Clauses, min_score: float, *, is_personal: bool) -> list[Insertion]:
     sentence = clauses.sentence
-    said = sentence.source[sentence.starts[0] : sentence.end]
     found: list[Insertion] = []
     for frame in clauses.outer:
         for argument in omitted(frame):
-            is_new = argument.text not in said and all(argument.name != other.argument.name for other in found)
+            is_new = not _is_mentioned(argument, frame) and all(argument.name != i.argument.name for i in found)
             is_subject = argument.case == "ガ"
             if argument.score < min_score or not is_new or argument.exophor == "読者":
                 continue
             conjuncts = [other for other in frame.arguments if other.case == argument.case]
             name = name_of(frame, conjuncts, sentence.source, is_personal=is_personal)
-            if not name or name.strip("『』") in said or (argument.exophor and not is_subject):
+            if not name or name.strip("『』") in frame.sentence.text or (argument.exophor and not is_subject):
                 continue
             at, particle = _subject(clauses, frame, argument) if is_subject else (clauses.place_of_object(frame), "を")
             if at is not None and not (is_subject and any(other.at == at for other in found)):
@@ -45,10 +44,15 @@ def insertions_in(clauses: Clauses, min_score: float, *, is_personal: bool) -> l
     return sorted(found, key=lambda insertion: insertion.at)
 
 
+def _is_mentioned(argument: Argument, frame: Frame) -> bool:
+    sentence, mentions = frame.sentence, argument.entity.mentions if argument.entity else ()
+    return argument.text in sentence.text or any(sentence.start <= span.start < sentence.end for span in mentions)
+
+
 def _subject(clauses: Clauses, frame: Frame, subject: Argument) -> tuple[int | None, str]:
     """Before the first predicate of the chain that shares it."""
     chain = [other for other in clauses.frames if (own := other.get("ガ")) and own.name == subject.name]
-    if subject.exophor and len(chain) == 1 and frame.norm in THINKING:
+    if subject.exophor and frame.norm in THINKING and frame.get("ト"):
         # Further forward, 私は would be read as the subject of what is thought.
         start = frame.predicate.start_char
         return start if clauses.sentence.source[start - 1] == "と" else None, "は"

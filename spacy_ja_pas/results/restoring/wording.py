@@ -11,7 +11,7 @@ _LONGEST_PHRASE, _LONGEST_NAME = 16, 40
 _ONESELF = {"私", "わたし", "僕", "ぼく", "俺"}
 # These name nothing without the words before them.
 _EMPTY_NOUNS = set(
-    "こと 事 もの 物 ところ 所 ため 方 ほう 人 者 人々 他 ほか 一部 多く 全て すべて 一つ 内容 場合 点".split()
+    "こと 事 もの 物 ところ 所 ため 方 ほう 人 者 人々 他 ほか 一部 多く 全て すべて 一つ 内容 場合 点 氏 さん".split()
 )
 _SAME = re.compile("[同両].{1,3}")
 _GROUP = re.compile("[当弊][社店館院校会園]|本[市町県学校]|私(?:たち|達|ども)|我々|われわれ")
