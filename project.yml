@@ -11,11 +11,13 @@ vars:
   # The folder of the NAIST Text Corpus 1.5, or of the Kyoto Text Corpus, to use in place of the public corpora.
   ntc: ""
   kyoto: ""
-  # A folder of well-written prose, for `adapt`, `teachers` and `distil`.
+  # A folder of well-written prose, for `adapt`, `distil` and `distil-large`.
   prose: ""
+  # For `distil-large`: a folder of prose of any kind, chat and reviews too, for ja_pas_context.
+  any_prose: ""
   # For `adapt`: the pipeline that parses the prose and from which training starts.
   teacher: bundled
-  # For `teachers` and `distil`: the pipeline from which the students start.
+  # For `distil`: the pipeline from which the students start.
   student: bundled
   corpus: corpus
   output: training
@@ -29,10 +31,14 @@ vars:
   adapt_steps: 12000
   finetune_steps: 500
   finetune_rate: 0.0003
-  # 0 takes the bundled transformer model as it is.
+  # 0 takes a bundled transformer model as it is.
   pas_teacher_steps: 0
-  reorder_teacher_steps: 700
+  reorder_teacher_steps: 0
+  # How much prose the teachers label, for ja_pas_context and for ja_reorder_comma.
   lesson_characters: 2600000
+  tree_characters: 3000000
+  # Processes that label prose or prepare batches. More than one pays with a GPU.
+  jobs: 1
   pas_student_steps: 7500
   reorder_student_steps: 5000
   gold_steps: 200
@@ -52,8 +58,9 @@ workflows:
   train-pas: [fetch, convert, fit-pas, evaluate]
   train-reorder: [fetch, convert, fit-reorder, evaluate]
   adapt: [fetch, convert, label-prose, fit-prose, evaluate]
-  teachers: [fetch, convert, fit-pas-teacher, teach, fit-reorder-teacher, evaluate-teachers]
-  distil: [fetch, convert, fit-pas-teacher, teach, fit-pas-student, fit-reorder-student, evaluate]
+  teachers: [fetch, convert, fit-pas-teacher, fit-reorder-teacher, evaluate-teachers]
+  distil: [fetch, convert, fit-pas-teacher, fit-reorder-teacher, teach, fit-pas-student, fit-reorder-student, evaluate]
+  distil-large: [fetch, convert, fit-large-teachers, teach-large, fit-large-students, evaluate-teachers, evaluate]
   papers: [fetch, convert, fit-papers, tabulate-papers]
   finetune: [convert-own, fit-own]
   smoke: [convert-sample, fit-sample]
@@ -84,7 +91,7 @@ commands:
     help: Parse a folder of prose with the teacher
     script:
       - python -m spacy_ja_pas.training label --prose "${vars.prose}" --parser "${vars.teacher}"
-        --corpus "${vars.corpus}"
+        --corpus "${vars.corpus}" --characters ${vars.tree_characters} --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
   - name: fit-prose
     help: Go on training ja_reorder_comma on the parsed prose and the corpora together
     script:
@@ -97,19 +104,21 @@ commands:
       - python -m spacy_ja_pas.training fit configs/pas_teacher.cfg --corpus "${vars.corpus}"
         --output "${vars.output}/teacher/pas" --steps ${vars.pas_teacher_steps} --encoder "${vars.encoder}"
         --gpu-id ${vars.gpu_id}
-  - name: teach
-    help: Have that teacher label the prose and the training text
-    script:
-      - python -m spacy_ja_pas.training teach --prose "${vars.prose}" --corpus "${vars.corpus}"
-        --teacher "${vars.output}/teacher/pas/model" --student "${vars.student}" --characters ${vars.lesson_characters}
-        --gpu-id ${vars.gpu_id}
   - name: fit-reorder-teacher
-    help: Train ja_reorder_comma on that teacher's transformer
+    help: Train ja_reorder_comma on a transformer
     script:
       - python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg --corpus "${vars.corpus}"
-        --output "${vars.output}/teacher/reorder" --start "${vars.student}"
-        --transformer-from "${vars.output}/teacher/pas/model/ja_pas_context" --steps ${vars.reorder_teacher_steps}
-        --encoder "${vars.encoder}" --gpu-id ${vars.gpu_id}
+        --output "${vars.output}/teacher/reorder" --steps ${vars.reorder_teacher_steps} --encoder "${vars.encoder}"
+        --gpu-id ${vars.gpu_id}
+  - name: teach
+    help: Have those teachers label the prose
+    script:
+      - python -m spacy_ja_pas.training teach --prose "${vars.prose}" --corpus "${vars.corpus}"
+        --teacher "${vars.output}/teacher/pas/model" --characters ${vars.lesson_characters} --jobs ${vars.jobs}
+        --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training label --prose "${vars.prose}" --corpus "${vars.corpus}"
+        --parser "${vars.output}/teacher/reorder/model" --characters ${vars.tree_characters} --jobs ${vars.jobs}
+        --gpu-id ${vars.gpu_id}
   - name: evaluate-teachers
     help: Score the teachers
     script:
@@ -130,16 +139,47 @@ commands:
         --start "${vars.output}/distilled/pas/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
         --into "${vars.output}/pipeline"
   - name: fit-reorder-student
-    help: Go on training ja_reorder_comma on the teacher's trees, its own and the corpora, then on the corpora
+    help: Go on training ja_reorder_comma on the teacher's trees and the corpora, then on the corpora
     script:
-      - python -m spacy_ja_pas.training label --prose "${vars.prose}" --parser "${vars.student}"
-        --corpus "${vars.corpus}"
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
-        --output "${vars.output}/distilled/reorder" --recipe configs/recipes/reorder_student.cfg
+        --output "${vars.output}/distilled/reorder" --recipe configs/recipes/reorder_adapt.cfg
         --start "${vars.student}" --steps ${vars.reorder_student_steps} --gpu-id ${vars.gpu_id}
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
         --output "${vars.output}/distilled/reorder-gold" --recipe configs/recipes/gold_finish.cfg
         --start "${vars.output}/distilled/reorder/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
+        --into "${vars.output}/pipeline"
+  - name: fit-large-teachers
+    help: Train three teachers on XLM-R large
+    script:
+      - python -m spacy_ja_pas.training fit configs/pas_teacher.cfg --recipe configs/recipes/gpu/pas_large.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/large/pas-1" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --borrow bundled
+      - python -m spacy_ja_pas.training fit configs/pas_teacher.cfg --recipe configs/recipes/gpu/pas_large.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/large/pas-2" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg --recipe configs/recipes/gpu/reorder_large.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/large/reorder" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --borrow bundled
+  - name: teach-large
+    help: Have them label the prose
+    script:
+      - python -m spacy_ja_pas.training teach --prose "${vars.any_prose}" --corpus "${vars.corpus}"
+        --teacher "${vars.output}/large/pas-1/model" --teacher "${vars.output}/large/pas-2/model"
+        --characters ${vars.lesson_characters} --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training label --prose "${vars.prose}" --corpus "${vars.corpus}"
+        --parser "${vars.output}/large/reorder/model" --characters ${vars.tree_characters} --jobs ${vars.jobs}
+        --gpu-id ${vars.gpu_id}
+  - name: fit-large-students
+    help: Train all four of the package's models on their labels and the corpora
+    script:
+      - python -m spacy_ja_pas.training fit configs/pas_teacher.cfg --recipe configs/recipes/gpu/pas_trf.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/teacher/pas" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training fit configs/reorder_teacher.cfg --recipe configs/recipes/gpu/reorder_trf.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/teacher/reorder" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training fit configs/pas.cfg --recipe configs/recipes/gpu/pas_student.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/large/pas-student" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
+        --into "${vars.output}/pipeline"
+      - python -m spacy_ja_pas.training fit configs/reorder.cfg --recipe configs/recipes/gpu/reorder_student.cfg
+        --corpus "${vars.corpus}" --output "${vars.output}/large/reorder-student" --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
         --into "${vars.output}/pipeline"
   - name: fit-papers
     help: Train the first paper's grid and the second paper's model
@@ -165,8 +205,9 @@ commands:
     script:
       - python -m spacy_ja_pas.training bundle --pipeline "${vars.output}/pipeline"
   - name: bundle-teacher
-    help: Make the trained ja_pas_context_trf the package's own
+    help: Make the trained transformer models the package's own
     script:
+      - python -m spacy_ja_pas.training bundle --pipeline "${vars.output}/teacher/reorder/model"
       - python -m spacy_ja_pas.training bundle --pipeline "${vars.output}/teacher/pas/model"
   - name: convert-own
     help: Convert your KNP files, holding out every tenth document

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from ..text.words import Word
 from . import chive
-from .layers import Dropout, take
+from .layers import Dropout, Linear, take
 from .recurrent import PackedBiLSTM
 
 _GRAMMAR_ROWS, _GRAMMAR_WIDTH, _GRAMMAR_FEATURES = 4096, 24, 4
@@ -52,9 +52,9 @@ class WordEmbedding(nn.Module):
         super().__init__()
         self.grammar = _SmallEmbedding(_GRAMMAR_ROWS, _GRAMMAR_WIDTH)
         self.spelling = _SmallEmbedding(spelling_rows, _SPELLING_WIDTH)
-        self.from_grammar = nn.Linear(_GRAMMAR_FEATURES * _GRAMMAR_WIDTH, width)
-        self.from_spelling = nn.Linear(_SPELLING_FEATURES * _SPELLING_WIDTH, width, bias=False)
-        self.from_vectors = nn.Linear(2 * chive.WIDTH, width, bias=False)
+        self.from_grammar = Linear(_GRAMMAR_FEATURES * _GRAMMAR_WIDTH, width)
+        self.from_spelling = Linear(_SPELLING_FEATURES * _SPELLING_WIDTH, width, bias=False)
+        self.from_vectors = Linear(2 * chive.WIDTH, width, bias=False)
         self.dropout = Dropout()
         self.register_buffer("vectors_checksum", torch.tensor(0))
 
@@ -87,7 +87,7 @@ class BiLSTMEncoder(Encoder):
         super().__init__()
         self.width = width
         self.embedding = WordEmbedding(width, spelling_rows)
-        self.mark = nn.Linear(1, width, bias=False)
+        self.mark = Linear(1, width, bias=False)
         self.norm = nn.LayerNorm(width)
         self.dropout = Dropout()
         self.recurrent = PackedBiLSTM(width, depth)
@@ -113,7 +113,7 @@ class _SmallEmbedding(nn.Embedding):
         nn.init.normal_(self.weight, std=0.1)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _features(word: Word) -> bytes:
     vectors = chive.load_vectors()
     script = unicodedata.name(word.text[-1], "?").split()[0]

@@ -6,8 +6,29 @@ from typing import Any
 import numpy
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 IMPOSSIBLE = -1e4  # a logit; finite, so that a fully masked row gives no NaN
+_HAS_ONEDNN_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+_MOST_PADDED_ROWS = 1024
+_NARROWEST_PADDED = 64
+
+
+def has_fast_kernels(values: Tensor) -> bool:
+    """Whether this is prediction on a CPU for which oneDNN has bfloat16, and its fastest float32 too."""
+    return _HAS_ONEDNN_BFLOAT16 and values.is_cpu and torch.is_inference_mode_enabled()
+
+
+class Linear(nn.Linear):
+    """Predicts through oneDNN: up to twice as fast as torch's default, and a row gets the same bits in any batch."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        rows = values.shape[0]
+        if not (0 < rows <= _MOST_PADDED_ROWS and self.out_features >= _NARROWEST_PADDED and has_fast_kernels(values)):
+            return functional.linear(values, self.weight, self.bias)
+        # It compiles and keeps a kernel for each shape, so only a few are used.
+        padded = functional.pad(values, (0, 0, 0, -rows % (8 if rows <= 32 else 64)))
+        return torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")[:rows]
 
 
 class Dropout(nn.Dropout):
@@ -46,7 +67,7 @@ def on_device(value: Any, device: torch.device) -> Any:
 
 
 def projection(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, outputs), Gelu(), Dropout())
+    return nn.Sequential(Linear(inputs, outputs), Gelu(), Dropout())
 
 
 def padded_ranges(starts: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
@@ -78,8 +99,8 @@ class ArcScorer(nn.Module):
         super().__init__()
         self.dependent = projection(width, hidden)
         self.head = projection(width, hidden)
-        self.bilinear = nn.Linear(hidden, hidden)
-        self.distance = nn.Linear(hidden, len(self._DISTANCES) + 1)
+        self.bilinear = Linear(hidden, hidden)
+        self.distance = Linear(hidden, len(self._DISTANCES) + 1)
 
     def forward(self, units: Tensor, index: Tensor, allowed: Tensor) -> Tensor:
         """units: [units, width]; index: [sentences, n]; allowed, and the log-probabilities: [sentences, n, n]."""

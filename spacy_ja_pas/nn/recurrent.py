@@ -7,7 +7,7 @@ import numpy
 import torch
 from torch import Tensor, nn
 
-from .layers import Dropout, take
+from .layers import Dropout, has_fast_kernels, take
 
 # An extra input of this size, weighted -1, shuts every gate, and so wipes the state between two sequences.
 _RESET = 1e4
@@ -34,8 +34,9 @@ class PackedBiLSTM(nn.Module):
         reset = values.new_full((steps * rows, 1), _RESET).index_fill_(0, index, 0)
         grid = values.new_zeros(steps * rows, values.shape[1]).index_copy(0, index, values)
         for layer, norm in zip(self.layers, self.norms, strict=True):
-            output, _ = layer(torch.cat([grid, reset], 1).unflatten(0, (steps, rows)))
-            grid = norm(grid + self.dropout(2 * output.flatten(0, 1)))
+            with torch.autocast("cpu", torch.bfloat16, has_fast_kernels(grid)):
+                output, _ = layer(torch.cat([grid, reset], 1).unflatten(0, (steps, rows)))
+            grid = norm(grid.add(self.dropout(output.flatten(0, 1)), alpha=2))
         return take(grid, index)
 
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, on_device, padded_groups, projection, take
+from ..nn.layers import ArcScorer, Dropout, Linear, on_device, padded_groups, projection, take
 from ..nn.recurrent import PackedBiLSTM
 from ..results.relations import EXOPHORS
 from ..text.sentences import Sentence, split_segments
@@ -100,12 +100,12 @@ class PasNetwork(nn.Module):
         width = encoder.width
         self.encoder = encoder
         self.dropout = Dropout()
-        self.tagger = nn.Linear(width, len(Tag))
-        self.node = nn.Linear(2 * width, width)
+        self.tagger = Linear(width, len(Tag))
+        self.node = Linear(2 * width, width)
         self.between_nodes = PackedBiLSTM(width, phrase_depth) if phrase_depth else None
         self.arc_scorer = ArcScorer(width, 128)
         self.neighbours = projection(width, 2 * 96)
-        self.from_neighbours = nn.Linear(2 * 96, width)
+        self.from_neighbours = Linear(2 * 96, width)
         self.node_norm = nn.LayerNorm(width)
 
     def segments(self, sentences: Iterable[Sentence], context: int) -> Iterator[list[Sentence]]:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..nn.encoder import Encoder
-from ..nn.layers import IMPOSSIBLE, projection, take
+from ..nn.layers import IMPOSSIBLE, Linear, projection, take
 from ..results.relations import CASES, SIMPLE_CASES
 from .base import FIRST_NODE, NO_ARGUMENT, EncodedBatch, EncodedSentence, Links, PasNetwork
 from .nouns import NounLinker
@@ -31,31 +31,31 @@ class PairNetwork(PasNetwork):
     def __init__(self, encoder: Encoder, hidden: int, phrase_depth: int) -> None:
         super().__init__(encoder, phrase_depth)
         width = encoder.width
-        self.context_query = nn.Linear(width, 128)
-        self.context_memory = nn.Linear(width, 2 * 128)
+        self.context_query = Linear(width, 128)
+        self.context_memory = Linear(width, 2 * 128)
         self.context_distance = nn.Embedding(FURTHEST_SENTENCE + 1, 2 * 128)
-        self.from_context = nn.Linear(128, width)
+        self.from_context = Linear(128, width)
         self.predicate = nn.Sequential(nn.LayerNorm(width), projection(width, width))
         self.argument = projection(width, width)
 
-        self.predicate_terms = nn.Linear(width, 2 * hidden)
-        self.argument_terms = nn.Linear(width, 2 * hidden)
-        self.from_paths = nn.Linear(PATHS, hidden, bias=False)
-        self.from_distance = nn.Linear(NEARNESSES, hidden, bias=False)
-        self.first_nodes = nn.Linear(hidden, len(CASES))
-        self.first_others = nn.Linear(width, FIRST_NODE * len(CASES))
+        self.predicate_terms = Linear(width, 2 * hidden)
+        self.argument_terms = Linear(width, 2 * hidden)
+        self.from_paths = Linear(PATHS, hidden, bias=False)
+        self.from_distance = Linear(NEARNESSES, hidden, bias=False)
+        self.first_nodes = Linear(hidden, len(CASES))
+        self.first_others = Linear(width, FIRST_NODE * len(CASES))
 
-        self.summary = nn.Linear(width, 32)
-        self.partner = nn.Linear(width, 2 * 32)
+        self.summary = Linear(width, 32)
+        self.partner = Linear(width, 2 * 32)
         evidence = 4 * _CORE_CASES
         self.review = projection(width + _CORE_CASES * 32 + (FIRST_NODE + 1) * evidence, hidden)
-        self.review_terms = nn.Linear(hidden, hidden)
-        self.second_pairs = nn.Linear(hidden + evidence, hidden)
-        self.second_nodes = nn.Linear(hidden, len(CASES))
-        self.second_others = nn.Linear(hidden, FIRST_NODE * len(CASES))
-        self.topic = nn.Linear(hidden, len(CASES))
+        self.review_terms = Linear(hidden, hidden)
+        self.second_pairs = Linear(hidden + evidence, hidden)
+        self.second_nodes = Linear(hidden, len(CASES))
+        self.second_others = Linear(hidden, FIRST_NODE * len(CASES))
+        self.topic = Linear(hidden, len(CASES))
         self.nouns = NounLinker(width)
-        self.for_training = nn.Linear(width, DISTILLED_WIDTH)  # guesses a teacher's word vectors
+        self.for_training = Linear(width, DISTILLED_WIDTH)  # guesses a teacher's word vectors
 
     def link(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
         memory = torch.cat([*(encoded.vectors for encoded in buffer), batch.vectors])

@@ -6,7 +6,7 @@ from itertools import accumulate
 import torch
 from torch import nn
 
-from ..nn.layers import IMPOSSIBLE, on_device, projection, take
+from ..nn.layers import IMPOSSIBLE, Linear, on_device, projection, take
 from ..results.relations import COREFERENCE, NOUN_RELATIONS
 from .base import FIRST_NODE, EncodedBatch, EncodedSentence, Links
 from .pairs import answer_table, no_links, pair_states
@@ -22,12 +22,12 @@ class NounLinker(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.noun = projection(width, 2 * _HIDDEN)
-        self.noun_terms = nn.Linear(2 * _HIDDEN, 2 * _HIDDEN)
-        self.candidate_terms = nn.Linear(width, 2 * _HIDDEN)
-        self.features = nn.Linear(PATHS + NEARNESSES + len(_OWN), _HIDDEN, bias=False)
-        self.nodes = nn.Linear(_HIDDEN, len(NOUN_RELATIONS))
-        self.others = nn.Linear(2 * _HIDDEN, FIRST_NODE * len(NOUN_RELATIONS))
-        self.topic = nn.Linear(2 * _HIDDEN, len(NOUN_RELATIONS))
+        self.noun_terms = Linear(2 * _HIDDEN, 2 * _HIDDEN)
+        self.candidate_terms = Linear(width, 2 * _HIDDEN)
+        self.features = Linear(PATHS + NEARNESSES + len(_OWN), _HIDDEN, bias=False)
+        self.nodes = Linear(_HIDDEN, len(NOUN_RELATIONS))
+        self.others = Linear(2 * _HIDDEN, FIRST_NODE * len(NOUN_RELATIONS))
+        self.topic = Linear(2 * _HIDDEN, len(NOUN_RELATIONS))
 
     def forward(self, batch: EncodedBatch, buffer: Sequence[EncodedSentence], visible: Sequence[int]) -> Links:
         memory, heads = (

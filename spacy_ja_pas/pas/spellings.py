@@ -37,7 +37,7 @@ def spellings_at(codes: Tensor, heads: Tensor) -> Tensor:
     return torch.cat([norms, codes[heads, LAST_CHARACTER, None], whole[:, None]], 1)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _codes(word: Word) -> bytes:
     """With whether it is nominal in the place of NOUNS_BEFORE."""
     norm, text = (zlib.crc32(spelling.encode(errors="replace")) for spelling in (word.norm, word.text))

@@ -39,9 +39,8 @@ class ReorderNetwork(Parser):
     def score_actions(self, batch: BunsetsuBatch, parses: list[Parse], *, moves: bool) -> ActionScores:
         """Without `moves`, the swaps will not be used."""
         swaps: list[SwapChances] = [{} for _ in parses]
-        if moves:
-            trees = [parse.heads for parse in parses]
-            pairs = sorted({*sibling_pairs(trees), *_likely_siblings(batch)})
+        trees = [parse.heads for parse in parses]
+        if pairs := moves and sorted({*sibling_pairs(trees), *_likely_siblings(batch)}):
             for (at, earlier, later), chances in zip(
                 pairs, self.swaps(batch, trees, pairs).softmax(1).tolist(), strict=True
             ):

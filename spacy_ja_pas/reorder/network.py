@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..nn.encoder import Encoder
-from ..nn.layers import Gelu, buckets, projection, take
+from ..nn.layers import Gelu, Linear, buckets, projection, take
 from ..nn.recurrent import PackedBiLSTM
 from .base import Pair, ReorderNetwork, SiblingPair
 from .parser import BunsetsuBatch
@@ -24,12 +24,12 @@ class ActionNetwork(ReorderNetwork):
         super().__init__(encoder, hidden, phrase_depth)
         width = encoder.width
         self.for_order = _TreeReader(width, hidden)
-        self.earlier = nn.Linear(hidden, 2 * hidden)
-        self.later = nn.Linear(hidden, 2 * hidden)
+        self.earlier = Linear(hidden, 2 * hidden)
+        self.later = Linear(hidden, 2 * hidden)
         self.size_difference = nn.Embedding(2 * len(_SIZES) + 1, hidden)
-        self.swap = nn.Sequential(Gelu(), projection(hidden, hidden), nn.Linear(hidden, len(Pair)))
+        self.swap = nn.Sequential(Gelu(), projection(hidden, hidden), Linear(hidden, len(Pair)))
         self.for_commas = _TreeReader(width, hidden)
-        self.comma = nn.Linear(hidden, 1)
+        self.comma = Linear(hidden, 1)
 
     def swaps(self, batch: BunsetsuBatch, trees: Sequence[Sequence[int]], pairs: Sequence[SiblingPair]) -> Tensor:
         firsts = list(accumulate(batch.counts, initial=0))
@@ -51,7 +51,7 @@ class _TreeReader(nn.Module):
 
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.roles = nn.Linear(width, 3 * hidden)
+        self.roles = Linear(width, 3 * hidden)
         self.shape = nn.Embedding(4 * (len(_SIZES) + 1), hidden)
         self.norm = nn.LayerNorm(hidden)
         self.recurrent = PackedBiLSTM(hidden, 1)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ..nn.encoder import Encoder
-from ..nn.layers import ArcScorer, Dropout, on_device, padded_groups, take
+from ..nn.layers import ArcScorer, Dropout, Linear, on_device, padded_groups, take
 from ..nn.recurrent import PackedBiLSTM
 from ..text.words import Word
 from .draft import Draft
@@ -52,10 +52,10 @@ class Parser(nn.Module):
         width = encoder.width
         self.encoder = encoder
         self.dropout = Dropout()
-        self.boundary = nn.Linear(width, 1)
-        self.bunsetsu = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
+        self.boundary = Linear(width, 1)
+        self.bunsetsu = nn.Sequential(Linear(3 * width, width), nn.LayerNorm(width))
         self.between_bunsetsu = PackedBiLSTM(width, phrase_depth)
-        self.traits = nn.Linear(width, len(Trait))
+        self.traits = Linear(width, len(Trait))
         self.arc_scorer = ArcScorer(width, hidden)
 
     def prepare(self, sentences: Sequence[Sequence[Word]], marks: Sequence[bool]) -> tuple[Any, ...]:

@@ -74,7 +74,7 @@ def fit(
     steps: Annotated[int | None, typer.Option(help="How many batches; 0 leaves trained weights as they are.")] = None,
     rate: Annotated[float | None, typer.Option(help="The highest learning rate.")] = None,
     encoder: Encoder = "",
-    transformer_from: Annotated[str, _option("A component's folder, whose transformer is the starting one.")] = "",
+    borrow: Annotated[str, _option("bundled or a pipeline's folder, whose weights are copied where they fit.")] = "",
     into: Annotated[str, _option("A pipeline to put the result in, as `assemble` does.")] = "",
     jobs: Jobs = 1,
     gpu_id: GpuId = -1,
@@ -88,7 +88,7 @@ def fit(
         steps=steps,
         rate=rate,
         encoder=encoder,
-        transformer_from=transformer_from,
+        borrow=borrow,
     )
     train(run, output, gpu_id, workers=jobs - 1)
     if into:

@@ -16,7 +16,7 @@ def training_config(
     steps: int | None = None,
     rate: float | None = None,
     encoder: str = "",
-    transformer_from: str = "",
+    borrow: str = "",
     overrides: dict[str, Any] | None = None,
 ) -> Config:
     """A recipe is a part of a config. `overrides` are dotted, as for `spacy train`."""
@@ -29,9 +29,9 @@ def training_config(
     if encoder and _set_encoder(config["components"][name]["model"], encoder):
         initial["weights"] = "random"  # the bundled ones are for another encoder
     if start:
-        initial["borrow" if "borrow" in initial else "weights"] = start
-    if transformer_from:
-        initial["transformer"] = transformer_from
+        initial["weights"] = start
+    if borrow:
+        initial["borrow"] = borrow
     if steps:
         training["max_steps"] = steps
     elif steps == 0 and initial["weights"] != "random":

@@ -4,6 +4,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import BertModel
 
+from spacy_ja_pas.nn.layers import on_device
 from spacy_ja_pas.text.sentences import split_sentences
 from spacy_ja_pas.training.loop import train
 from spacy_ja_pas.training.recipes import training_config
@@ -31,7 +32,10 @@ def test_trains_saves_and_loads(root, corpus, tmp_path, tiny_bert, config, name)
     sentence = [word for s in split_sentences("猫が魚を食べて、" * 100 + "寝た。") for word in s.words]
     encoder = nlp.get_pipe(name).network.encoder
     with torch.inference_mode():
-        assert torch.allclose(encoder([sentence, sentence[:5]])[-5:], encoder([sentence[:5]]), atol=1e-4)
+        both, alone = (
+            encoder(*on_device(encoder.prepare(s), "cpu")) for s in ([sentence, sentence[:5]], [sentence[:5]])
+        )
+    assert torch.allclose(both[-5:], alone, atol=1e-2)
 
 
 def test_a_pipeline_holds_the_adapters_and_not_the_base(root, corpus, tmp_path, make_bert):

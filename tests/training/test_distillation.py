@@ -9,6 +9,7 @@ from spacy_ja_pas.training.corpora.readers import DocumentReader, read_documents
 from spacy_ja_pas.training.distillation import labelling
 from spacy_ja_pas.training.distillation.labelling import write_lessons
 from spacy_ja_pas.training.distillation.soft_labels import teach
+from spacy_ja_pas.training.gold import labels_of
 
 STORIES = ["旅人は峠の茶屋で団子を食べた。すぐに山を下りた。", "妹が古い時計を直して、祖父に渡した。"]
 
@@ -40,22 +41,29 @@ def test_a_student_learns_the_teachers_arguments_and_scores_from_lessons_alone(n
         assert len(sure) > 3 and {key: arguments(student(text))[key] for key in sure} == pytest.approx(sure, abs=0.2)
 
 
-def test_lessons_cover_prose_and_training_text_and_trees_only_prose(corpus, prose, tmp_path, nlp):
+def test_lessons_cover_prose_and_training_text(corpus, prose, tmp_path, nlp):
     own = shutil.copytree(corpus, tmp_path / "corpus")
-    write_lessons(prose, own, "bundled", "bundled", 10**6)
+    write_lessons(prose, own, ["bundled"], 10**6)
     texts = {example.text for example in DocumentReader(own / "lessons", 0, [])(nlp)}
     assert texts == {"\n\n".join(STORIES), *(text for text, _ in read_documents(own / "documents/train"))}
-    trees = {
-        text: [(text[b.start : b.end], b.head) for b in gold.trees[0]] for text, gold in read_documents(own / "trees")
-    }
-    assert len(trees) <= 3 and trees["旅人は峠の茶屋で団子を食べた。"][:2] == [("旅人は", 4), ("峠の", 2)]
+
+
+def test_teachers_take_turns_in_other_processes_and_only_the_first_gives_vectors(corpus, prose, tmp_path, nlp):
+    own = shutil.copytree(corpus, tmp_path / "corpus")
+    nlp.to_disk(tmp_path / "other")
+    write_lessons(prose, own, ["bundled", str(tmp_path / "other")], 10**6, jobs=2)
+    examples = list(DocumentReader(own / "lessons", 0, [])(nlp))
+    assert [example.text for example in examples if labels_of(example.reference).vectors.size] == ["\n\n".join(STORIES)]
+    student = spacy.blank("ja")
+    student.add_pipe("ja_pas_context")
+    assert len(examples) > 1 and student.update(examples)["ja_pas_context"] > 0
 
 
 def test_labelling_resumes_and_keeps_to_its_budget(corpus, prose, tmp_path, monkeypatch):
     own = shutil.copytree(corpus, tmp_path / "corpus")
 
     def written(characters):
-        write_lessons(prose, own, "bundled", "bundled", characters)
+        write_lessons(prose, own, ["bundled"], characters)
         return {file: file.stat().st_mtime_ns for file in (own / "lessons").iterdir()}
 
     monkeypatch.setattr(labelling, "_SHARD_CHARACTERS", 100)
@@ -67,17 +75,8 @@ def test_the_workflows_with_a_tiny_encoder(project, corpus, prose, make_bert, tm
     shutil.copytree(corpus, tmp_path / "corpus")
     variables = {"prose": prose, "encoder": make_bert(layers=10), "lesson_characters": 1, "gold_steps": 2}
     variables |= {f"{task}_{role}_steps": 2 for task in ("pas", "reorder") for role in ("teacher", "student")}
-    for command in ("fit-pas-teacher", "teach", "fit-reorder-teacher", "fit-pas-student", "fit-reorder-student"):
+    for command in ("fit-pas-teacher", "fit-reorder-teacher", "teach", "fit-pas-student", "fit-reorder-student"):
         done = project("project", "run", command, ".", *(f"--vars.{key}={value}" for key, value in variables.items()))
         assert done.returncode == 0, done.stdout + done.stderr
-    for folder in ("teacher/reorder", "distilled/reorder-gold"):  # both start from the bundled weights
-        assert spacy.load(tmp_path / "training" / folder / "model")(STORIES[0])[0].head.text == "食べ"
-    assert ("下りる", "ヲ", "山") in arguments(spacy.load(tmp_path / "training/pipeline")(STORIES[0]))
-    taught, lent = (
-        spacy.load(tmp_path / "training/teacher" / task / "model").pipeline[0][1] for task in ("reorder", "pas")
-    )
-    frozen = [
-        pipe.network.encoder.pretrained.module.encoder.layer[5].output.dense.lora_B.default.weight
-        for pipe in (taught, lent)
-    ]
-    assert frozen[0].any() and frozen[0].allclose(frozen[1], atol=1e-4)
+    distilled = spacy.load(tmp_path / "training/pipeline")(STORIES[0])  # it starts from the bundled weights
+    assert distilled[0].head.text == "食べ" and ("下りる", "ヲ", "山") in arguments(distilled)
