@@ -1,10 +1,12 @@
 """Arguments and exit status. Nothing heavy is imported until a command runs."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from types import ModuleType
 
 from ..documents.problems import InputError
 from .messages import Problems, discard
@@ -21,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(conflict)
     problems = Problems()
     try:
-        found = import_module(f"{__package__}.{options.command}").run(options, problems)
+        found = _imported(f"{__package__}.{options.command}").run(options, problems)
         sys.stdout.flush()
     except BrokenPipeError:
         discard(sys.stdout)
@@ -31,6 +33,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     return 2 if problems.count else int(bool(found))
+
+
+def _imported(name: str) -> ModuleType:
+    """spaCy and torch make many objects that live to the end. Searching them for garbage only costs time."""
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[name]
 
 
 def _parser() -> argparse.ArgumentParser:

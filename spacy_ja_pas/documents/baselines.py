@@ -25,7 +25,7 @@ class _Entry(NamedTuple):
 
     text: str
     replacement: str
-    context: str  # tells apart findings in the same words
+    context: str  # the letters around it, which tell apart findings in the same words
 
 
 class Baseline:
@@ -101,4 +101,4 @@ def _entry(source: str, edit: Edit) -> _Entry:
     text = source[edit.start : edit.end]
     before = _SENTENCE_EDGE.split(source[max(0, edit.start - _GLIMPSE) : edit.start])[-1]
     after = _SENTENCE_EDGE.split(source[edit.end : edit.end + _GLIMPSE])[0]
-    return _Entry(text, edit.replacement, f"{before}{text}{after}".strip())
+    return _Entry(text, edit.replacement, re.sub(r"\W", "", f"{before}{text}{after}"))

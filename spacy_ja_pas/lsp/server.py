@@ -4,11 +4,13 @@ import asyncio
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import cast
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
 from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from ..documents.problems import InputError
@@ -33,16 +35,22 @@ class _Document:
     analysis: asyncio.Task[Analysis | None] = field(init=False)
 
 
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """In place of pygls's own, which alters the positions to fit its idea of lines."""
+        _changed(cast(Server, self._server), params)
+
+
 class Server(LanguageServer):
     def __init__(self, analyst: Analyst) -> None:
-        super().__init__(SOURCE, version("spacy_ja_pas"))
+        super().__init__(SOURCE, version("spacy_ja_pas"), protocol_cls=_Protocol)
         self.is_shut_down = False
         self.analyst = analyst
         self.documents: dict[str, _Document] = {}
         self.feature(types.INITIALIZED)(_watch_settings)
         self.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_settings_changed)
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
-        self.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
         self.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
         self.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, FIX_ALL]))(_code_actions)
         self.feature(types.TEXT_DOCUMENT_HOVER)(_hover)

@@ -67,7 +67,7 @@ def test_a_diff_names_the_real_file_from_a_folder_that_holds_it(refine, tmp_path
 def test_another_format_is_refused_unless_its_syntax_is_given(refine, tmp_path, hard, fixed):
     for name in ("a.rst", "b.MDX"):
         (tmp_path / name).write_text(hard, "utf-8")
-    refusal, _ = refine("--fix", "a.rst", "b.MDX", status=2).stderr.decode().splitlines()
+    refusal, *_ = refine("--fix", "a.rst", "b.MDX", status=2).stderr.decode().splitlines()
     assert refusal.startswith("ja-pas: a.rst: ") and "--syntax" in refusal
     assert [(tmp_path / name).read_text("utf-8") for name in ("a.rst", "b.MDX")] == [hard, fixed]
     assert refine("--syntax", "text", "a.rst").stdout.decode() == fixed

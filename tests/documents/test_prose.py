@@ -1,13 +1,15 @@
 import re
 from collections import Counter
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_ja_pas.documents.markdown import rendering
+from spacy_ja_pas.documents.findings import Suggestions
+from spacy_ja_pas.documents.markdown import blocks, rendering
 from spacy_ja_pas.documents.problems import InputError
-from spacy_ja_pas.documents.refining import read_prose, suggested_edits
+from spacy_ja_pas.documents.refining import read_page, read_with, suggestions_for, units_of
 from spacy_ja_pas.reorder.modes import MODES
 from spacy_ja_pas.text.edits import Edit, replaced
 
@@ -89,11 +91,25 @@ UNKNOWN = [
 ]
 
 
+def read_prose(source, syntax, name):
+    (prose,) = read_page(source, syntax, name).sections()
+    return prose
+
+
+def suggested_edits(nlp, source):
+    page = read_page(source, "markdown", "a.md")
+    return suggestions_for(page, units_of(page), partial(read_with, nlp)).sure
+
+
 def refined(source, swap=(BAD[:7], GOOD[:7]), syntax="markdown"):
     """By a model that makes this one change wherever it reads the words."""
-    prose = read_prose(source, syntax, "a.md")
-    edits = (Edit(*found.span(), swap[1], "reorder", 1, "") for found in re.finditer(re.escape(swap[0]), prose.shown))
-    return replaced(source, prose.carry_back(edits))
+
+    def answer(text):
+        places = re.finditer(re.escape(swap[0]), text)
+        return Suggestions([Edit(*place.span(), swap[1], "reorder", 1, "") for place in places], [])
+
+    page = read_page(source, syntax, "a.md")
+    return replaced(source, suggestions_for(page, units_of(page), partial(map, answer)).sure)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -103,6 +119,32 @@ def test_only_prose_is_edited(block, expected, line_end):
         return f"{around}\n\n{block.replace('@', inside)}\n\n{around}\n".replace("\n", line_end)
 
     assert refined(page(BAD, BAD)) == page(GOOD, expected)
+
+
+@pytest.mark.parametrize("length", [7, 40, 150])
+def test_a_page_read_in_sections_is_the_same_page(monkeypatch, length):
+    monkeypatch.setattr(blocks, "_SECTION_CHARACTERS", length)
+
+    def page(prose, link):
+        parts = [f"{prose}\n\n{block.replace('@', BAD)}" for block in NOT_PROSE[:20]]
+        parts += [link, *(block.replace("@", prose) for block in PROSE[:12]), f"1. {prose}\n" * 9, "[五十歳]: a.md"]
+        return f"---\n\n{BAD}\n\n{BAD}\n---\n" + "\n\n".join(parts)
+
+    source = page(BAD, "[五十歳]を今年は迎える。")
+    assert len(list(read_page(source, "markdown", "a.md").sections())) > 5
+    assert refined(source) == page(GOOD, "今年は[五十歳]を迎える。")
+
+
+@pytest.mark.parametrize("syntax", ["markdown", "text"])
+def test_a_quotation_of_several_paragraphs_is_read_whole(monkeypatch, syntax):
+    monkeypatch.setattr(blocks, "_SECTION_CHARACTERS", 20)
+    quotation = f"「{BAD}\n\n{BAD}\n\n{BAD}」"
+    units = units_of(read_page(f"雨だ。\n\n{quotation}\n\n風だ。\n雪だ。", syntax, "a"))
+    assert [unit.text.strip() for unit in units if unit.text.strip()] == ["雨だ。", quotation, "風だ。", "雪だ。"]
+
+
+def test_a_new_comma_is_of_the_kind_that_the_page_uses():
+    assert refined("雨だが，行く。\n\nまず読む。", ("まず", "まず、")) == "雨だが，行く。\n\nまず，読む。"
 
 
 @pytest.mark.parametrize("markup", WHOLE)
@@ -160,7 +202,7 @@ def test_one_harmful_edit_does_not_make_the_others_cost_more(monkeypatch):
 def test_a_reason_is_that_of_the_rendered_text(pipeline):
     def reasons(source):
         nlp = pipeline("ja_reorder_comma", mode="rewrite")
-        return [edit.reason for edit in suggested_edits(nlp, read_prose(source, "markdown", "a.md"))]
+        return [edit.reason for edit in suggested_edits(nlp, source)]
 
     (reason,) = reasons("[五十歳](https://example.com/a)を**今年**は迎える。")
     assert "五十歳を" in reason and [reason] == reasons(BAD)
@@ -215,4 +257,4 @@ def test_no_edit_whatever_harms_what_is_not_prose(page, random):
 @given(pages())
 def test_no_mode_harms_what_is_not_prose(pipeline, mode, page):
     nlp = pipeline("ja_reorder_comma", mode=mode)
-    assert_unharmed(*page, suggested_edits(nlp, read_prose(page[0], "markdown", "a.md")))
+    assert_unharmed(*page, suggested_edits(nlp, page[0]))

@@ -13,7 +13,7 @@ from ..directives import DIRECTIVE
 from ..enclosures import holds_prose
 from ..problems import InputError
 from ..prose import LINE_END, blank, line_starts, without_code_spans
-from .parser import MOST_NESTING, Definitions, parse_blocks
+from .parser import MOST_NESTING, parse_blocks
 
 _SECTION_CHARACTERS = 50_000
 _GLIMPSE = 2000
@@ -59,8 +59,7 @@ class Blocks:
             text = text[: text.rfind("\n") + 1]
         self._text = re.sub("[\0\v\f]", "\ufffd", text)
         self._lines = line_starts(self._text)
-        self.definitions: Definitions = {}
-        self._tokens = parse_blocks(DIRECTIVE.sub(_as_html_comment, self._text), self.definitions)
+        self._tokens, self.definitions = parse_blocks(DIRECTIVE.sub(_as_html_comment, self._text))
         self.end = len(source)
         if not is_cut:
             return True

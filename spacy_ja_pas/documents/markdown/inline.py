@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from .parser import Definitions, parse_inline
+from .remembering import remembered
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _PLAIN_WORDS = re.compile(r"\w+(?:[-.・]\w+)*")
@@ -35,7 +36,8 @@ class Construct(NamedTuple):
     role: Role
 
 
-def constructs(text: str, definitions: Definitions) -> list[Construct]:
+@remembered
+def constructs(text: str, definitions: Definitions) -> tuple[Construct, ...]:
     """The outermost ones, in order."""
     tokens = parse_inline(text, definitions)
     outermost: list[tuple[int, int, str]] = []
@@ -45,7 +47,7 @@ def constructs(text: str, definitions: Definitions) -> list[Construct]:
             outermost[-1] = outermost[-1][0], max(last, outermost[-1][1]), outermost[-1][2]
         else:
             outermost.append((first, last, name))
-    return [_construct(text, tokens[first : last + 1], name) for first, last, name in outermost]
+    return tuple(_construct(text, tokens[first : last + 1], name) for first, last, name in outermost)
 
 
 def unquoted(reason: str) -> str:

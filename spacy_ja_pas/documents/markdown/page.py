@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ..pages import Page
 from ..walls import Walls, enclosing_walls
 from .blocks import Blocks, foreign_blocks
-from .parser import Definitions
 from .prose import MarkdownProse
 
 _ALERT_TITLE = re.compile(r"\[!\w+\][^\r\n]*[\r\n]+[ \t>]*")
@@ -19,13 +18,14 @@ class MarkdownPage(Page):
     def __init__(self, source: str, name: str) -> None:
         """A first pass finds what bears on other sections: definitions, and whatever may enclose paragraphs."""
         self._starts: list[int] = []
-        self._definitions: Definitions = {"references": {}}
+        labels: set[str] = set()
         parts = []
         while not self._starts or self._last.end < len(source):
             self._last: Blocks = Blocks(source, self._last.end if self._starts else 0, name)
             self._starts.append(self._last.start)
-            self._definitions["references"].update(self._last.definitions.get("references", {}))
+            labels |= self._last.definitions
             parts.append(self._last.without_code())
+        self._definitions = frozenset(labels)
         without_code = "".join(parts)
         parts.clear()
         super().__init__(source, name, without_code)

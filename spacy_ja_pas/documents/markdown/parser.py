@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -17,17 +17,24 @@ from ..enclosures import holds_prose
 
 MOST_NESTING = 100  # a list takes two for each level
 
-Definitions = dict[str, Any]  # of links and footnotes, which parsing the blocks collects
+Definitions = frozenset[str]  # the labels that make a link of [words][label]
 
 
-def parse_blocks(text: str, definitions: Definitions) -> list[Token]:
-    return _parser().parse(text, definitions)
+def parse_blocks(text: str) -> tuple[list[Token], Definitions]:
+    collected: dict[str, Any] = {}
+    return _parser().parse(text, collected), frozenset(collected.get("references", ()))
 
 
 def parse_inline(text: str, definitions: Definitions) -> list[Token]:
     """Each token but for text has the `range` that it was read from in its `meta`."""
     # Same length as the source, which the parser's own normalisation would not keep.
-    return _parser().inline.parse(text.replace("\r\n", " \n").replace("\r", "\n"), _parser(), definitions, [])
+    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return _parser().inline.parse(text, _parser(), {"references": _references(definitions)}, [])
+
+
+@lru_cache(maxsize=1)
+def _references(definitions: Definitions) -> dict[str, dict[str, str]]:
+    return {label: {"href": label, "title": ""} for label in definitions}
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ...text.edits import Edit, replaced
@@ -44,12 +44,12 @@ class MarkdownProse(Prose):
 
         for number, group in groupby(super().carry_back(edits), home):
             paragraph, found = self._paragraphs[number]
-            local = [shifted(edit, -paragraph.start) for edit in group]
-            for edit in harmless(local, paragraph.text, found, self._definitions):
+            local = tuple(shifted(edit, -paragraph.start) for edit in group)
+            for edit in harmless(paragraph.text, local, found, self._definitions):
                 yield shifted(edit, paragraph.start)._replace(reason=unquoted(edit.reason))
 
 
-def _stand_ins(paragraph: Paragraph, found: list[Construct]) -> Iterator[StandIn]:
+def _stand_ins(paragraph: Paragraph, found: Sequence[Construct]) -> Iterator[StandIn]:
     margins = [(start, end, "") for start, end in paragraph.margins]
     done = 0
     for start, end, words in sorted([*margins, *(construct[:3] for construct in found)]):
@@ -58,7 +58,7 @@ def _stand_ins(paragraph: Paragraph, found: list[Construct]) -> Iterator[StandIn
             done = end
 
 
-def _walls(paragraph: Paragraph, found: list[Construct]) -> Iterator[Range]:
+def _walls(paragraph: Paragraph, found: Sequence[Construct]) -> Iterator[Range]:
     offset = paragraph.start
     for start, end, _, role in found:
         if role is not Role.WORDS:

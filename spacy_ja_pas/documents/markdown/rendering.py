@@ -8,18 +8,22 @@ from collections.abc import Sequence
 from ...text.edits import Edit, replaced
 from .inline import Construct
 from .parser import Definitions, parse_blocks, parse_inline
+from .remembering import remembered
 
 
-def harmless(edits: list[Edit], text: str, found: Sequence[Construct], definitions: Definitions) -> list[Edit]:
+@remembered
+def harmless(
+    text: str, edits: tuple[Edit, ...], found: tuple[Construct, ...], definitions: Definitions
+) -> Sequence[Edit]:
     """Those of a paragraph's edits that leave it rendering as it does, in time linear in its length."""
 
-    def inline(applied: list[Edit], start: int = 0, end: int | None = None) -> Counter[object]:
+    def inline(applied: Sequence[Edit], start: int = 0, end: int | None = None) -> Counter[object]:
         tokens = parse_inline(replaced(text, applied, start, end), definitions)
         return Counter((token.type, token.content, str(token.attrs)) for token in tokens if token.type != "text")
 
-    def whole(applied: list[Edit]) -> object:
+    def whole(applied: Sequence[Edit]) -> object:
         unindented = re.sub(r"(?<=[\r\n]) +", "", replaced(text, applied))
-        return [token.type for token in parse_blocks(unindented, {})], inline(applied)
+        return [token.type for token in parse_blocks(unindented)[0]], inline(applied)
 
     before = whole([])
     if whole(edits) == before:
@@ -31,7 +35,7 @@ def harmless(edits: list[Edit], text: str, found: Sequence[Construct], definitio
     return kept if whole(kept) == before else []
 
 
-def _neighbourhoods(edits: list[Edit], found: Sequence[Construct]) -> list[tuple[int, int, list[Edit]]]:
+def _neighbourhoods(edits: Sequence[Edit], found: Sequence[Construct]) -> list[tuple[int, int, list[Edit]]]:
     """Each edit with the constructs that it touches and a character more; those that overlap become one."""
     groups: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
