@@ -33,7 +33,7 @@ class Baseline:
         self.path = path
         self._name = display_name(str(path))
         self._recorded: set[str] = set()
-        if path.exists():
+        if path.exists() and path.stat().st_size:
             self._files = self._read()
         elif may_be_new:
             self._files = {}
@@ -52,7 +52,9 @@ class Baseline:
                 for file, entries in stored["files"].items()
             }
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(f"{self._name}: not a baseline, or damaged, perhaps by a merge") from error
+            raise InputError(
+                f"{self._name}: not a baseline; if a merge has damaged it, delete it and make it again"
+            ) from error
 
     def new_among(self, file: str, source: str, edits: Sequence[Edit]) -> list[Edit]:
         """Each entry excuses one finding: its own if that is unchanged, or else one in the same words."""

@@ -21,7 +21,7 @@ DIRECTIVE = re.compile(
 _WELL_FORMED = re.compile(
     r"ja-pas[\s:]+(?:(?P<switch>off|on)|ignore(?P<rules>(?:[\s,]+[a-z][\w-]*+)*)\s*(?:「(?P<words>.+)」)?)", re.ASCII
 )
-_BEFORE_TEXT = re.compile(r"(?:[\s>]|<!--.{0,500}?-->|\{/\*.{0,500}?\*/\})*+", re.DOTALL)
+_BEFORE_TEXT = re.compile(r"(?:[\s>]++|<!--.{0,500}?-->|\{/\*.{0,500}?\*/\}){0,200}+", re.DOTALL)
 _PLAIN_WORDS = re.compile(r"[\w、，]{1,40}")
 _FURTHEST_DISMISSED = 50_000  # keeps the work linear in a text without blank lines
 

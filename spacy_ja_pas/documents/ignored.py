@@ -3,22 +3,48 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from wcmatch import glob
 
 from .files import absolute
 
+_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
+
+
+class _Pattern(NamedTuple):
+    matcher: glob.WcMatcher[str]
+    ignores: bool
+    is_for_folders: bool
+
 
 class Patterns:
+    """Paths are absolute, and lie in the folder."""
+
     def __init__(self, folder: Path, lines: Iterable[str]) -> None:
         self._folder = folder
-        self._spec = GitIgnoreSpec.from_lines(map(_composed, lines))
+        self._patterns = [_pattern(line) for line in lines if line.strip() and not line.startswith("#")]
 
     def verdict(self, path: Path) -> bool | None:
-        """Whether this file or folder, by its absolute path, is left out; None if no pattern speaks of it."""
-        name = path.relative_to(self._folder).as_posix() + "/" * path.is_dir()
-        return self._spec.check_file(_composed(name)).include
+        """What the last pattern for this very file or folder says; None if there is none."""
+        name = _composed(path.relative_to(self._folder).as_posix())
+        for matcher, ignores, is_for_folders in reversed(self._patterns):
+            if matcher.match(name) and (not is_for_folders or path.is_dir()):
+                return ignores
+        return None
+
+    def leave_out(self, path: Path) -> bool:
+        """By itself, or with a folder that holds it."""
+        return any(map(self.verdict, takewhile(self._folder.__ne__, (path, *path.parents))))
+
+
+def _pattern(line: str) -> _Pattern:
+    text = _composed(line).rstrip(" ").removeprefix("!")
+    name = text.rstrip("/")
+    anchored = name.removeprefix("./").lstrip("/") if "/" in name else f"**/{name}"
+    return _Pattern(glob.compile(anchored, flags=_FLAGS), not line.startswith("!"), text.endswith("/"))
 
 
 class GitIgnores:
@@ -51,15 +77,7 @@ def _is_repository(folder: Path) -> bool:
 def _own_patterns(folder: Path) -> Patterns:
     files = filter(Path.is_file, (folder / ".git/info/exclude", folder / ".gitignore"))
     lines = (line for file in files for line in file.read_text("utf-8-sig", "surrogateescape").splitlines())
-    return Patterns(folder, filter(is_pattern, lines))  # git passes over a bad one too
-
-
-def is_pattern(line: str) -> bool:
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
+    return Patterns(folder, lines)
 
 
 def _composed(name: str) -> str:

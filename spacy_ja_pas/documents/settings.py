@@ -12,7 +12,7 @@ from ..reorder.modes import MODES
 from ..reorder.rules.names import RULES
 from .encodings import BOM, decode
 from .files import absolute, display_name
-from .ignored import Patterns, is_pattern
+from .ignored import Patterns
 from .problems import InputError, unknown
 
 SETTINGS_FILES = ("ja-pas.toml", "pyproject.toml")
@@ -46,7 +46,7 @@ class SettingsFinder:
         """Outer files first, so that an excluded folder's own is never read."""
         path = absolute(path)
         files = filter(None, map(self._own, reversed(path.parents)))
-        return any(settings.exclude and settings.exclude.verdict(path) for settings in files)
+        return any(settings.exclude and settings.exclude.leave_out(path) for settings in files)
 
 
 def _own_settings(folder: Path) -> Settings | None:
@@ -72,7 +72,7 @@ def _table(file: Path) -> dict[str, Any]:
 
 def _settings(table: dict[str, Any], file: Path) -> Settings:
     readers: dict[str, Callable[[Any], Any]] = {
-        "exclude": lambda value: Patterns(file.parent, map(_pattern, _strings(value))),
+        "exclude": lambda value: Patterns(file.parent, _strings(value)),
         "mode": lambda value: _one_of("mode", _string(value), MODES),
         "min-score": _probability,
         "ignore": lambda value: tuple(_one_of("rule", rule, tuple(RULES)) for rule in _strings(value)),
@@ -100,12 +100,6 @@ def _strings(value: Any) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise ValueError('must be a list of strings, such as ["a", "b"]')
     return tuple(value)
-
-
-def _pattern(line: str) -> str:
-    if not is_pattern(line):
-        raise ValueError(f"{line!r} is not a pattern that .gitignore could have")
-    return re.sub(r"^(!?)\./", r"\1/", line)  # git would match nothing with ./docs
 
 
 def _probability(value: Any) -> float:

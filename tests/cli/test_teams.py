@@ -101,7 +101,7 @@ def test_a_folder_search_leaves_out_what_git_does(found, made_up):
     names = ["a.md", "build/b.md", "docs/c.md", "docs/d.tmp.md", "docs/e.tmp.md", "docs/build/f.md", "docs/下書き.md"]
     write(dict.fromkeys([*names, "docs/top.md", "top.md", "own.md"], "赤だ。"))
     subprocess.run(["git", "init", "-q"], check=True)
-    write({".gitignore": "build/\r\n*.tmp.md\n/top.md\n\\\n", "docs/.gitignore": "!e.tmp.md\n下書き.md"})
+    write({".gitignore": "build/\r\n*.tmp.md\n/top.md\n!docs/\n\\\n", "docs/.gitignore": "!e.tmp.md\n下書き.md"})
     write({".git/info/exclude": "own.md"})
     for folder in (".", "docs"):
         listing = ["git", "ls-files", "-z", "--others", "--exclude-standard", f"{folder}/*.md"]
