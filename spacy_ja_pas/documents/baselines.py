@@ -25,7 +25,7 @@ class _Entry(NamedTuple):
 
     text: str
     replacement: str
-    context: str  # tells apart findings in the same words
+    context: str  # the letters around it, which tell apart findings in the same words
 
 
 class Baseline:
@@ -33,7 +33,7 @@ class Baseline:
         self.path = path
         self._name = display_name(str(path))
         self._recorded: set[str] = set()
-        if path.exists():
+        if path.exists() and path.stat().st_size:
             self._files = self._read()
         elif may_be_new:
             self._files = {}
@@ -52,7 +52,9 @@ class Baseline:
                 for file, entries in stored["files"].items()
             }
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(f"{self._name}: not a baseline, or damaged, perhaps by a merge") from error
+            raise InputError(
+                f"{self._name}: not a baseline; if a merge has damaged it, delete it and make it again"
+            ) from error
 
     def new_among(self, file: str, source: str, edits: Sequence[Edit]) -> list[Edit]:
         """Each entry excuses one finding: its own if that is unchanged, or else one in the same words."""
@@ -101,4 +103,4 @@ def _entry(source: str, edit: Edit) -> _Entry:
     text = source[edit.start : edit.end]
     before = _SENTENCE_EDGE.split(source[max(0, edit.start - _GLIMPSE) : edit.start])[-1]
     after = _SENTENCE_EDGE.split(source[edit.end : edit.end + _GLIMPSE])[0]
-    return _Entry(text, edit.replacement, f"{before}{text}{after}".strip())
+    return _Entry(text, edit.replacement, re.sub(r"\W", "", f"{before}{text}{after}"))
