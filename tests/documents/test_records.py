@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_ja_pas.documents.delimited import read_delimited
-from spacy_ja_pas.documents.records import Layout, read_records
+from spacy_ja_pas.documents.records import Layout, Record, read_records
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def read(tmp_path, monkeypatch):
     def read(name, content, **layout):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         problems = []
-        return [(record.id, record.text) for record in read_records([name], Layout(**layout), problems.append)], problems
+        return list(read_records([name], Layout(**layout), problems.append)), problems
 
     return read
 
@@ -84,7 +84,7 @@ def test_damage_never_makes_another_encoding_garble_the_rest(read, codec):
 
 def test_a_character_that_the_sample_cuts(read):
     records, problems = read("a.txt", "雨" * 100_000)
-    assert records == [("a.txt", "雨" * 100_000)] and not problems
+    assert records == [Record("a.txt", "雨" * 100_000)] and not problems
 
 
 @pytest.mark.parametrize(
@@ -98,12 +98,15 @@ def test_an_id_is_never_changed_or_made_invalid_json(read, written, expected):
 def test_a_workbook(read):
     rows = [[], [None, "感想の一覧"], [None, "ID", "本\n文"], [None, 7, " 雨だ。\n風だ。"], [], [None, None, "猫だ。"]]
     content = workbook(表紙=[["調査"]], 回答=rows, 控え=rows, hidden=["控え"])
-    assert read("a.xlsx", content, column="本文") == ([("7", " 雨だ。\n風だ。"), ("a.xlsx:6", "猫だ。")], [])
+    assert read("a.xlsx", content, column="本文") == (
+        [Record("7", " 雨だ。\n風だ。"), Record("a.xlsx:6", "猫だ。")],
+        [],
+    )
 
 
 def test_of_two_sheets_one_must_be_named(read):
     content = workbook(春=[["text"], ["花だ。"]], 冬=[["text"], ["雪だ。"]])
-    assert read("a.xlsx", content, sheet="冬") == ([("a.xlsx:2", "雪だ。")], [])
+    assert read("a.xlsx", content, sheet="冬") == ([Record("a.xlsx:2", "雪だ。")], [])
     for layout, message in [
         ({}, "春, 冬 .*--sheet"),
         ({"sheet": "夏"}, "among 空, 春, 冬"),
