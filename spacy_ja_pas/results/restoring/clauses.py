@@ -51,9 +51,11 @@ class Clauses:
             if end <= reported or any(first < end <= last for first, last in self._phrases):
                 continue
             following = self._text_after(end)
+            if frame.tense and following.startswith("、") and not frame.is_main:
+                continue  # 広く知られている、その規則
             if not frame.is_main and (closing := _CLAUSE_END.match(following)):
                 self._openings.append(self._after(end, closing.end()))
-                if closing[0] == "、" and not frame.tense:
+                if closing[0] == "、":
                     self._loose.add(self._openings[-1])
             elif not (frame.is_main or _OPINION.match(following)):
                 continue

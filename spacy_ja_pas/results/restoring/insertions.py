@@ -1,11 +1,12 @@
 """Which of a sentence's omissions are written in, and with which particle."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..frames import Argument, Frame
 from .clauses import Clauses, is_written
-from .wording import THINKING, name_of
+from .wording import SAME, THINKING, name_of
 
 MIN_SCORE = 0.75
 _REASONS = ("ので", "ため", "から", "のに", "後", "のち", "ところ")
@@ -45,8 +46,10 @@ def insertions_in(clauses: Clauses, min_score: float, *, is_personal: bool) -> l
 
 
 def _is_mentioned(argument: Argument, frame: Frame) -> bool:
+    """By its own words, or as 同社 and the like. Any other mention may be what the sentence says that it is."""
     sentence, mentions = frame.sentence, argument.entity.mentions if argument.entity else ()
-    return argument.text in sentence.text or any(sentence.start <= span.start < sentence.end for span in mentions)
+    first, last = (bisect_left(mentions, at, key=lambda span: span.start) for at in (sentence.start, sentence.end))
+    return argument.text in sentence.text or any(SAME.fullmatch(span.text) for span in mentions[first:last])
 
 
 def _subject(clauses: Clauses, frame: Frame, subject: Argument) -> tuple[int | None, str]:

@@ -30,6 +30,8 @@ def _quotations(text: str) -> Iterator[Range]:
             opened.append((mark.start(), len(text)))
         elif opened:
             yield opened.pop()[0], mark.end()
+        elif mark[0] in "」』":
+            yield -1, mark.end()  # opened in an earlier Doc
     # A gap has ended only the latest of those that were open.
     limit = len(text)
     for start, end in reversed(opened):

@@ -13,7 +13,7 @@ _ONESELF = {"私", "わたし", "僕", "ぼく", "俺"}
 _EMPTY_NOUNS = set(
     "こと 事 もの 物 ところ 所 ため 方 ほう 人 者 人々 他 ほか 一部 多く 全て すべて 一つ 内容 場合 点 氏 さん".split()
 )
-_SAME = re.compile("[同両].{1,3}")
+SAME = re.compile("[同両].{1,3}")
 _GROUP = re.compile("[当弊][社店館院校会園]|本[市町県学校]|私(?:たち|達|ども)|我々|われわれ")
 _PERSONAL = re.compile(
     "[私僕][はがのにも、]|と思[いっう]|感じまし|たいです|かった(?:です|ので|から)|満足|[楽嬉]し[かめ]"
@@ -40,7 +40,7 @@ def name_of(frame: Frame, conjuncts: Sequence[Argument], source: str, *, is_pers
         if len(spans) < len(conjuncts):
             return None
         name = source[min(span.start_char for span in spans) : max(span.end_char for span in spans)]
-    elif _SAME.fullmatch(argument.text):
+    elif SAME.fullmatch(argument.text):
         # Elsewhere the mention is safer than its entity's name.
         name = argument.name
     elif argument.phrase and _is_short_noun_phrase(argument.phrase.text):
@@ -89,7 +89,7 @@ def _is_short_noun_phrase(text: str) -> bool:
 
 def _names_something(name: str) -> bool:
     words = _words(name)
-    if not words or name in _EMPTY_NOUNS or _SAME.fullmatch(name) or words[0].text in ("どこ", "どの", "何"):
+    if not words or name in _EMPTY_NOUNS or SAME.fullmatch(name) or words[0].text in ("どこ", "どの", "何"):
         return False
     last = words[-1]
     return (last.is_nominal and last.pos not in ("代名詞", "形状詞")) or last.is_symbol
