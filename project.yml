@@ -139,13 +139,14 @@ commands:
         --start "${vars.output}/distilled/pas/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
         --into "${vars.output}/pipeline"
   - name: fit-reorder-student
-    help: Go on training ja_reorder_comma on the teacher's trees and the corpora, then on the corpora
+    help: Go on training ja_reorder_comma on the teacher's trees and the corpora, then on its hard negatives too
     script:
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
         --output "${vars.output}/distilled/reorder" --recipe configs/recipes/reorder_adapt.cfg
         --start "${vars.student}" --steps ${vars.reorder_student_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_ja_pas.training mine --student "${vars.output}/distilled/reorder/model" --corpus "${vars.corpus}"
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
-        --output "${vars.output}/distilled/reorder-gold" --recipe configs/recipes/gold_finish.cfg
+        --output "${vars.output}/distilled/reorder-gold" --recipe configs/recipes/reorder_finish.cfg
         --start "${vars.output}/distilled/reorder/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}
         --into "${vars.output}/pipeline"
   - name: fit-large-teachers

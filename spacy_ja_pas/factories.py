@@ -206,11 +206,17 @@ def make_given_bunsetsu_reader(path: Path, limit: int = 0) -> Reader:
 
 @registry.readers("spacy_ja_pas.ScrambledSentences.v1")
 def make_scrambling_reader(
-    path: Path, prose: Path | None, prose_ratio: float, trees: Path | None = None, trees_ratio: float = 1
+    path: Path,
+    prose: Path | None,
+    prose_ratio: float,
+    trees: Path | None = None,
+    trees_ratio: float = 1,
+    negatives: Path | None = None,
+    negatives_ratio: float = 0.3,
 ) -> Reader:
     from .training.corpora.readers import ScramblingReader
 
-    return ScramblingReader(path, [(prose, prose_ratio), (trees, trees_ratio)])
+    return ScramblingReader(path, [(prose, prose_ratio), (trees, trees_ratio)], negatives, negatives_ratio)
 
 
 @registry.readers("spacy_ja_pas.Documents.v1")

@@ -83,7 +83,7 @@ class WordEmbedding(nn.Module):
 
 
 class BiLSTMEncoder(Encoder):
-    def __init__(self, width: int, depth: int, spelling_rows: int) -> None:
+    def __init__(self, width: int, depth: int, spelling_rows: int = 16384) -> None:
         super().__init__()
         self.width = width
         self.embedding = WordEmbedding(width, spelling_rows)

@@ -9,7 +9,7 @@ import typer
 from .corpora import archives as public
 from .corpora import convert as conversion
 from .corpora.knp import CorpusError
-from .distillation.labelling import write_lessons, write_trees
+from .distillation.labelling import write_lessons, write_negatives, write_trees
 from .evaluation import write_scores
 from .loop import train
 from .pipelines import assemble as assemble_pipeline
@@ -106,6 +106,12 @@ def label(
 ) -> None:
     """Have ja_reorder_comma parse prose, into CORPUS/prose."""
     write_trees(prose, parser, corpus / "prose", characters, jobs, gpu_id)
+
+
+@app.command()
+def mine(student: Annotated[str, _option("bundled or a pipeline's folder.")], corpus: Corpus) -> None:
+    """Find the sentences of CORPUS/prose that ja_reorder_comma would move by mistake, into CORPUS/negatives."""
+    write_negatives(student, corpus)
 
 
 @app.command()

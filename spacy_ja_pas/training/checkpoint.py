@@ -27,7 +27,7 @@ class Checkpoint:
         # Other settings, data or starting weights make another run, which must not continue this one.
         digest = hashlib.sha256(nlp.config.to_str().encode())
         config = nlp.config.interpolate()
-        data = filter(None, map(config["paths"].get, ("train", "prose", "lessons", "trees")))
+        data = filter(None, map(config["paths"].get, ("train", "prose", "lessons", "trees", "negatives")))
         files = [file for path in data for file in sorted(walk_corpus(Path(path), ".spacy"))]
         for name, settings in config["initialize"]["components"].items():
             for key, source in settings.items():

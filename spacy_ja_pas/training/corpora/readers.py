@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -26,10 +27,10 @@ Item = TypeVar("Item")
 
 def read_documents(path: Path) -> list[tuple[str, Annotation]]:
     """From a DocBin file, or all those under a folder."""
-    return [(text_of(doc), Annotation.of(doc)) for doc in _docs_in(_files_in(path))]
+    return [(text_of(doc), Annotation.of(doc)) for doc in _docs_in(files_in(path))]
 
 
-def _files_in(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not (files := sorted(walk_corpus(path, ".spacy"))):
         raise CorpusError(f"no documents in {path}; run `spacy project run convert` first")
     return files
@@ -54,7 +55,7 @@ class _Reader(Generic[Item]):
         self.labelled = labelled
         self.epochs = count()
 
-    def items_in(self, docs: Iterator[Doc]) -> list[Item]:
+    def items_in(self, docs: Iterator[Doc], path: Path) -> list[Item]:
         raise NotImplementedError
 
     def varied(self, item: Item, rng: random.Random) -> tuple[str, Annotation | Arrangement | SoftLabels]:
@@ -62,12 +63,14 @@ class _Reader(Generic[Item]):
 
     @cached_property
     def annotated(self) -> list[Item]:
-        return self.items_in(_docs_in(_files_in(self.path)))
+        return self.items_in(_docs_in(files_in(self.path)), self.path)
 
     @cached_property
     def endless(self) -> list[tuple[Iterator[Item], float]]:
         pools = (
-            (self.items_in(_docs_in(_files_in(path)[_own_share()])), ratio) for path, ratio in self.labelled if path
+            (self.items_in(_docs_in(files_in(path)[_own_share()]), path), ratio)
+            for path, ratio in self.labelled
+            if path
         )
         return [(cycle(random.Random(0).sample(items, len(items))), ratio) for items, ratio in pools]
 
@@ -87,7 +90,7 @@ class DocumentReader(_Reader[tuple[str, Annotation | SoftLabels]]):
         super().__init__(path, labelled)
         self.variation_rate = variation_rate
 
-    def items_in(self, docs: Iterator[Doc]) -> list[tuple[str, Annotation | SoftLabels]]:
+    def items_in(self, docs: Iterator[Doc], path: Path) -> list[tuple[str, Annotation | SoftLabels]]:
         documents = ((text_of(doc), labels_of(doc)) for doc in docs)
         return [(text, gold) for text, gold in documents if isinstance(gold, SoftLabels) or gold.phrases]
 
@@ -107,8 +110,21 @@ class DocumentReader(_Reader[tuple[str, Annotation | SoftLabels]]):
 
 
 class ScramblingReader(_Reader[WrittenSentence]):
-    def items_in(self, docs: Iterator[Doc]) -> list[WrittenSentence]:
-        return [sentence for doc in docs for sentence in written_sentences(text_of(doc), Annotation.of(doc))]
+    """Each epoch also has the sentences of `negatives`, as they were written, at `negatives_ratio`."""
+
+    def __init__(
+        self,
+        path: Path,
+        labelled: Sequence[tuple[Path | None, float]],
+        negatives: Path | None = None,
+        negatives_ratio: float = 0,
+    ) -> None:
+        super().__init__(path, [*labelled, (negatives, negatives_ratio)])
+        self.negatives = negatives
+
+    def items_in(self, docs: Iterator[Doc], path: Path) -> list[WrittenSentence]:
+        sentences = [sentence for doc in docs for sentence in written_sentences(text_of(doc), Annotation.of(doc))]
+        return [replace(sentence, stays=True) for sentence in sentences] if path == self.negatives else sentences
 
     def varied(self, item: WrittenSentence, rng: random.Random) -> tuple[str, Arrangement]:
         return training_pair(item, rng)

@@ -20,6 +20,7 @@ class WrittenSentence:
     texts: list[str]  # without their commas
     commas: list[bool]
     tree: list[Bunsetsu]
+    stays: bool = False  # whether training shows it only as it is
 
     def arranged(self, order: Sequence[int], commas: Sequence[bool]) -> tuple[str, Arrangement]:
         """The sentence in this order with these commas, and how to put it right."""
@@ -102,6 +103,8 @@ def written_sentences(text: str, annotation: Annotation) -> Iterator[WrittenSent
 def training_pair(sentence: WrittenSentence, rng: random.Random) -> tuple[str, Arrangement]:
     """Order and commas are spoilt independently, so that neither gives the other away."""
     size = len(sentence.texts)
+    if sentence.stays:
+        return sentence.arranged(range(size), sentence.commas)
     draw = rng.random()
     order = (
         sentence.shuffled(rng) if draw < 0.47 else sentence.with_one_phrase_moved(rng) if draw < 0.7 else range(size)

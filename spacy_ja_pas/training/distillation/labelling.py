@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from itertools import cycle
+from itertools import chain, cycle
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,9 +19,10 @@ from ...nn.pipe import BUNDLED
 from ...text.sentences import split_segments, split_sentences
 from ..corpora.convert import write_docs
 from ..corpora.prose import prose_files, shuffled_prose
-from ..corpora.readers import read_documents, untokenized
+from ..corpora.readers import files_in, read_documents, untokenized
 from ..gold import Annotation, SoftLabels
 from ..loop import use_gpu
+from .negatives import hard_negatives
 from .soft_labels import teach
 from .trees import is_worth_parsing, own_trees
 
@@ -58,6 +59,15 @@ def write_lessons(
         for texts, teacher in zip(_taking_turns(sources, characters), cycle(teachers))
     ]
     _write_shards(shards, corpus / "lessons", jobs, gpu_id)
+
+
+def write_negatives(student: str, corpus: Path) -> None:
+    """Writes to `corpus/negatives` the sentences of `corpus/prose` that `student`'s ja_reorder_comma might harm."""
+    files = tqdm(files_in(corpus / "prose"), unit="file", disable=None)
+    found = hard_negatives(_pipe(student, "ja_reorder_comma").network, chain.from_iterable(map(read_documents, files)))
+    vocab = Vocab()
+    write_docs((untokenized(vocab, *row) for row in found), corpus / "negatives" / "sentences.spacy")
+    _pipe.cache_clear()
 
 
 def _taking_turns(sources: Iterable[Iterable[str]], characters: int) -> Iterator[Sequence[str]]:
