@@ -45,7 +45,7 @@ class Baseline:
             stored = json.loads(decode(self.path.read_bytes(), "utf-8", self._name)[0].removeprefix(BOM))
             if stored["version"] != _VERSION:
                 raise InputError(
-                    f"{self._name}: a baseline of version {stored['version']}; this ja-pas reads {_VERSION}"
+                    f"{self._name}: a baseline of version {stored['version']!r}; this ja-pas reads {_VERSION}"
                 )
             return {
                 file: [_Entry(*(str(entry[field]) for field in _Entry._fields)) for entry in entries]

@@ -1,7 +1,7 @@
 """Check an open document as the command checks a file, but have the model read only what has changed."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -21,6 +21,7 @@ from ..loading import load_refiner
 Result = TypeVar("Result")
 
 _STEP_CHARACTERS = 1000  # an edit, here or in another document, waits for no more than this to be read
+_MOST_SPARED = 3000
 
 
 class Analysis(NamedTuple):
@@ -35,6 +36,13 @@ class Memory:
 
     nlp: Language | None = None
     answers: dict[str, Suggestions] = field(default_factory=dict)
+
+    def kept_for(self, nlp: Language, texts: Collection[str]) -> dict[str, Suggestions]:
+        """Forgets the oldest that are not in use. Some are spared: a code fence hides the rest until it is closed."""
+        known = self.answers if nlp is self.nlp else {}
+        spared = [text for text in known if text not in texts][-_MOST_SPARED:]
+        self.nlp, self.answers = nlp, {text: known[text] for text in (*spared, *texts) if text in known}
+        return self.answers
 
 
 class Analyst:
@@ -53,10 +61,8 @@ class Analyst:
         if settings is None:
             return Analysis(page, units, Suggestions([], []))
         nlp = await self.work(load_refiner, self._model, settings.mode, settings.min_score, settings.terms)
-        if memory.nlp is not nlp:
-            memory.nlp, memory.answers = nlp, {}
         texts = dict.fromkeys(unit.text for unit in units)
-        answers = memory.answers = {text: memory.answers[text] for text in texts if text in memory.answers}
+        answers = memory.kept_for(nlp, texts)
         unread = [text for text in texts if text not in answers]
         for batch in constrained_batches(unread, _STEP_CHARACTERS, strict=False):
             answers.update(zip(batch, await self.work(list, read_with(nlp, batch)), strict=True))

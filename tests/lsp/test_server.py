@@ -110,6 +110,17 @@ def test_only_a_changed_paragraph_is_read_again(connect, model, name, between):
     assert model.read == ["緑だ。"] and diagnostics[-1]["range"] == span(50 * len(between), 4, 5)
 
 
+def test_what_an_open_fence_hid_is_not_read_again(connect, model):
+    client = connect()
+    client.open("赤だ。")
+    client.published()
+    model.read.clear()
+    for typed, count in (("```\n", 0), ("```\n```\n", 1)):
+        client.change({"text": f"{typed}赤だ。"})
+        assert len(client.published()["diagnostics"]) == count
+    assert not any(model.read)
+
+
 def test_a_result_that_an_edit_overtakes_is_not_published(connect, model):
     client = connect()
     model.may_answer.clear()
