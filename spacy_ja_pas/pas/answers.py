@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from math import log1p
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy
@@ -48,8 +47,10 @@ def slots_of(
     ]
     owners, columns = (chances >= _LEAST_POOLED).nonzero()
     places = columns + 1 - FIRST_NODE + links.window_starts.numpy(force=True)[rows[owners]]
-    answers = zip(*(values.tolist() for values in (chances[owners, columns], owners, columns, places)), strict=True)
-    for chance, owner, column, place in sorted(answers, key=itemgetter(0), reverse=True):
+    own_chances = chances[owners, columns]
+    best_first = (-own_chances).argsort(kind="stable")
+    answers = (values[best_first].tolist() for values in (own_chances, owners, columns, places))
+    for chance, owner, column, place in zip(*answers, strict=True):
         if len((slot := found[owner]).answers) < _ANSWERS_POOLED:
             slot.answers.append(EXOPHORS[column] if column < len(EXOPHORS) else nodes[place])
             slot.chances.append(chance)
@@ -112,16 +113,11 @@ def _in_turn_of(asker: Node, target: Node | str) -> Node | str:
     return target
 
 
-def last_conjunct_text(node: Node) -> str:
-    phrases = node.entry.phrases
-    return phrases.mention(phrases.last_conjunct(node.at)).text
-
-
 def _pooling_key(target: Node | str) -> str:
     if isinstance(target, str):
         return target
-    referent = target.entry.referents.get(target.entry.phrases.last_conjunct(target.at))
-    return referent.name if referent else last_conjunct_text(target)
+    entry, last = target.entry, target.entry.phrases.last_conjunct(target.at)
+    return entry.referents[last].name if last in entry.referents else entry.phrases.mention(last).text
 
 
 def argument_records(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..results.relations import COMPOUND_CASES
-from .answers import Answer, Slot, best_answer, last_conjunct_text
+from .answers import Answer, Slot, best_answer
 from .base import Tag
 from .buffer import BufferEntry, Node, Topic
 from .grammar.animacy import AUTHOR, READER, person_of
@@ -86,9 +86,11 @@ def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: floa
         if answer is None or (score := answer.score * certainty) < min_score:
             continue
         # One referent fills one case, but people in general can be on both sides of a predicate.
-        key = last_conjunct_text(answer.target) if isinstance(answer.target, Node) else slot.relation
+        key = slot.relation
+        if isinstance(target := answer.target, Node):
+            key = target.entry.phrases.mention(target.entry.phrases.last_conjunct(target.at)).text
         if (key not in chosen or chosen[key][1].score < score) and not is_time_adverb(key, slot.relation):
-            chosen[key] = slot.relation, Answer(answer.target, score)
+            chosen[key] = slot.relation, Answer(target, score)
     return dict(chosen.values())
 
 

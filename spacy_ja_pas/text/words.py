@@ -53,7 +53,7 @@ def split_words(text: str) -> tuple[list[Word], list[int]]:
             key = surface, morpheme.word_id()
             word = _words.get(key)
             if word is None:
-                word = _words[key] = _describe(morpheme)
+                word = _words[key] = _describe(morpheme, surface)
             words.append(word)
             starts.append(at)
         at += len(surface)
@@ -74,10 +74,11 @@ def dictionary() -> Dictionary:
     return Dictionary(dict="core")
 
 
-def _describe(morpheme: Morpheme) -> Word:
+def _describe(morpheme: Morpheme, text: str) -> Word:
     parts, norm = morpheme.split(SplitMode.A), morpheme.normalized_form()
-    last_part = parts[-1].normalized_form() if len(parts) else norm
-    return Word(morpheme.surface(), morpheme.dictionary_form(), norm, last_part, *_grammar(morpheme.part_of_speech()))
+    forms = morpheme.dictionary_form(), norm, parts[-1].normalized_form() if len(parts) else norm
+    lemma, norm, last_part = [text if form == text else form for form in forms]  # one string takes less memory
+    return Word(text, lemma, norm, last_part, *_grammar(morpheme.part_of_speech()))
 
 
 @cache
