@@ -8,6 +8,7 @@ import spacy
 from spacy.language import Language
 
 from .nn.pipe import TorchPipe
+from .results.vocabulary import ForgetfulTokenizer
 
 TRANSFORMER = "trf"
 
@@ -18,6 +19,7 @@ def load_pipeline(model: str | None, components: Mapping[str, Mapping[str, Any]]
     `model` is "trf" or a pipeline, and must have the first. Raises OSError, as `spacy.load` does, if it cannot be used.
     """
     nlp = spacy.blank("ja")
+    nlp.tokenizer = ForgetfulTokenizer(nlp.vocab)
     source = _loaded(model) if model and model != TRANSFORMER else spacy.blank("xx")
     names = {source.get_pipe_meta(name).factory.removesuffix("_trf"): name for name in source.pipe_names}
     for number, (factory, settings) in enumerate(components.items()):
