@@ -17,7 +17,7 @@ from spacy_ja_pas import passages
 from spacy_ja_pas.loading import load_pipeline
 from spacy_ja_pas.results.restoring import MIN_SCORE, Insertion, insertions
 from spacy_ja_pas.results.restoring.insertions import omitted
-from spacy_ja_pas.training.corpora.prose import _documents
+from spacy_ja_pas.training.corpora.prose import prose_documents
 
 CHARACTERS_A_GENRE, LONGEST_DOCUMENT, CONTEXT = 200_000, 1500, 200
 
@@ -26,7 +26,7 @@ def texts_of(files: list[Path], seed: int) -> Iterator[str]:
     """Held-out documents, then others if those run out; of each, the first paragraphs, so none fills the sample."""
     room = CHARACTERS_A_GENRE
     for held_out in (True, False):
-        documents = [document for file in files for document in _documents(file, held_out)]
+        documents = [document for file in files for document in prose_documents(file, held_out)]
         for text, *rest in random.Random(seed).sample(documents, len(documents)):
             while rest and len(text) + len(rest[0]) < LONGEST_DOCUMENT:
                 text += "\n\n" + rest.pop(0)

@@ -24,8 +24,9 @@ class Referent:
     """What the mentions of one entity share."""
 
     name: str
-    rank: tuple[int, int]  # how informative that name is
+    rank: tuple[int, ...]  # how informative that name is
     last_mentioned: int  # the number of the sentence
+    surname: str | None
 
 
 @dataclass(eq=False, slots=True)

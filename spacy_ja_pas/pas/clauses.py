@@ -15,6 +15,7 @@ from .grammar.voice import Filler
 
 _SUBJECTS = ("ガ", "ガ２")
 _MARKED_RELIABILITY = 0.8
+_LEAST_LEFT = 0.3  # or what was hardly an answer would become a sure one
 _MOST_NODES_IN_PREDICATE = 8
 
 
@@ -50,7 +51,10 @@ def clauses_of(
                 _take_over(clauses[-1], _answers(node, slots[node], topic, min_score))
         elif (node in slots or ("サ変" in word.tag and coordinator_length(words, head + 1))) and not word.is_symbol:
             own = phrases.ending_nodes(node.at)[:_MOST_NODES_IN_PREDICATE]
-            answers = _answers(node, slots.get(node, []), topic, min_score)
+            own_slots = slots.get(node, [])
+            if len(own) > 1:
+                own_slots = [_without(slot, nodes[own.start : own.stop]) for slot in own_slots]
+            answers = _answers(node, own_slots, topic, min_score)
             clauses.append(Clause(node, own, phrases.predicate(node.at), answers, root in own))
     for clause, following in zip(clauses[-2::-1], clauses[::-1], strict=False):
         if not clause.predicate.tense:
@@ -92,6 +96,14 @@ def _answers(node: Node, slots: list[Slot], topic: Topic | None, min_score: floa
         if (key not in chosen or chosen[key][1].score < score) and not is_time_adverb(key, slot.relation):
             chosen[key] = slot.relation, Answer(target, score)
     return dict(chosen.values())
+
+
+def _without(slot: Slot, ending: Sequence[Node]) -> Slot:
+    """The もの of 負わないものとする is no argument, so its chance goes to the other answers."""
+    kept = [at for at, answer in enumerate(slot.answers) if answer not in ending]
+    left = 1 - sum(slot.chances) + sum(slot.chances[at] for at in kept)
+    scale = 1 / max(left, _LEAST_LEFT)
+    return slot._replace(answers=[slot.answers[at] for at in kept], chances=[slot.chances[at] * scale for at in kept])
 
 
 def _take_over(clause: Clause, answers: dict[str, Answer]) -> None:

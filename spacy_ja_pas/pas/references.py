@@ -1,5 +1,6 @@
 """Decide what the nouns of a sentence refer to: an entity mentioned before, and what each belongs to."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..results.records import BridgeRecord, CoreferenceRecord
@@ -13,6 +14,8 @@ from .grammar.animacy import person_of
 _LEAST_COREFERENCE = 0.4
 _LEAST_BRIDGE = 0.35
 _SPEAKER, _PROPER_NOUN, _COMMON_NOUN, _CLAUSE, _PRONOUN = range(4, -1, -1)
+_HONORIFICS = {"氏", "さん", "様", "さま", "君", "くん", "ちゃん"}
+_READING = re.compile("[ぁ-ゖー・ ]{5,}")  # 東方問題(とうほうもんだい)
 
 Slots = Mapping[Node, list[Slot]]
 
@@ -35,9 +38,12 @@ def coreferences(
             target.entry is entry and target.at in entry.phrases.conjuncts(node.at)
         ):
             continue  # a part of its own compound, or A of AとB
-        referent = entry.referents[node.at] = target.referent or _referent_of(target)
-        target.entry.referents[target.at], referent.last_mentioned = referent, entry.number
-        if (new := _referent_of(node)).rank > referent.rank:
+        referent, new = target.referent or _referent_of(target), _referent_of(node)
+        if new.surname and referent.surname not in (None, new.surname):
+            continue  # two people, however alike their roles
+        entry.referents[node.at] = target.entry.referents[target.at] = referent
+        referent.last_mentioned, referent.surname = entry.number, referent.surname or new.surname
+        if new.rank > referent.rank:
             referent.name, referent.rank = new.name, new.rank
         yield CoreferenceRecord(own.start, own.text, distance, earlier.text, referent.name)
 
@@ -78,15 +84,23 @@ def _named_again(node: Node, answer: Answer | None, window: Sequence[BufferEntry
 
 def _referent_of(node: Node) -> Referent:
     """As this mention alone would have it."""
+    words = node.compound
+    # 田中商事 is named after someone, but is no one.
+    is_person = "人名" in words[-1].tag or words[-1].text in _HONORIFICS
+    surname = next((word.norm for word in words if word.tag.endswith("人名-姓")), None) if is_person else None
+    if speaker := node.entry.turn.name_of(person_of(node.mention.text)):
+        return Referent(speaker, (_SPEAKER,), node.entry.number, surname)
+    return Referent(node.mention.text, _rank(node, is_person), node.entry.number, surname)
+
+
+def _rank(node: Node, is_person: bool) -> tuple[int, ...]:
     text, start, *_ = node.mention
-    if speaker := node.entry.turn.name_of(person_of(text)):
-        text, rank = speaker, (_SPEAKER, 0)
-    elif any("固有名詞" in word.tag for word in node.compound):
-        rank = _PROPER_NOUN, len(text)
-    elif is_anaphor(text, node.word):
-        rank = _PRONOUN, 0
-    else:
-        rank = _CLAUSE if node.word.form else _COMMON_NOUN, 0
-    if node.entry.number == 0 and start == node.entry.phrases.sentence.starts[0] and rank[0] == _COMMON_NOUN:
-        rank = _PROPER_NOUN, len(text)  # what a text opens with is its subject's name, known to Sudachi or not
-    return Referent(text, rank, node.entry.number)
+    if is_anaphor(text, node.word):
+        return (_PRONOUN,)
+    if node.word.form or _READING.fullmatch(text):
+        return (_CLAUSE,)
+    if any("固有名詞" in word.tag for word in node.compound):
+        return _PROPER_NOUN, is_person, len(text)  # 浅田氏 rather than 直木賞作家
+    if node.entry.number == 0 and start == node.entry.phrases.sentence.starts[0]:
+        return _PROPER_NOUN, False, len(text)  # what a text opens with is its subject's name, known to Sudachi or not
+    return (_COMMON_NOUN,)

@@ -7,13 +7,14 @@ from enum import Enum, auto
 from .markers import MASK, TURN
 from .words import split_words
 
-MARKER = re.compile(
+_LIST_MARKER = re.compile(
     r"""(?:[ ]*(?:
         \#{1,6}[ ] | [*+][ ] | -(?!\d) | [>・•●○◎■□◆◇▲△▼▽▶★☆※①-⑳]
         | \d{1,3}[.)、](?!\d) | \(\d{1,3}\) | [a-zA-Z][.)][ ] | \[[ xX]\][ ]
     ))++[ ]*""",
     re.VERBOSE,
 )
+_PARAGRAPH_NUMBER = re.compile(r" *[1-9]\d? +(?=[ぁ-ん一-鿿])")
 _HEADING = re.compile(r" *(?:#{1,6} .*|【.*】|第\w{1,3}[章節条].{0,30}|[-=*_ ]{3,}|\|.*\|) *")
 _HEADING_WITH_PARTICLE = re.compile(
     "(?:はじめに|初めに|始めに|おわりに|終わりに|最後に|について|とは|こんにちは|こんばんは|[様んま位]へ)$"
@@ -31,6 +32,20 @@ class Break(Enum):
     LINE = auto()  # ends the sentence, unless inside brackets
 
 
+def past_list_marker(line: str) -> int:
+    """Where a line goes on after its bullets and numbers, or 0. 2 乙は numbers a paragraph, but 2 人は counts."""
+    if marker := _LIST_MARKER.match(line):
+        return marker.end()
+    if not (number := _PARAGRAPH_NUMBER.match(line)):
+        return 0
+    _, *words = split_words("2" + line[number.end() :][:_GLIMPSE])[0]
+    if len(words) < 2:
+        return 0
+    may_count = "数詞" in words[0].tag or words[0].pos in ("接尾辞", "助詞", "助動詞")
+    is_prefix = words[0].text == "本" and words[1].pos == "名詞"  # 本契約
+    return number.end() if is_prefix or not may_count else 0
+
+
 def line_breaks(text: str) -> Iterator[tuple[int, Break]]:
     """The offsets of the line ends that are no mere wraps, in normalised text."""
     lines = text.split("\n")
@@ -38,8 +53,8 @@ def line_breaks(text: str) -> Iterator[tuple[int, Break]]:
     in_item = False
     for previous, line, following in zip(["", *lines], lines, lines[1:], strict=False):
         at += len(line) + 1
-        in_item = in_item or bool(MARKER.match(line))
-        if not line.strip() or not following.strip() or MARKER.match(following) or _HEADING.fullmatch(line):
+        in_item = in_item or bool(past_list_marker(line))
+        if not line.strip() or not following.strip() or past_list_marker(following) or _HEADING.fullmatch(line):
             kind = Break.BLOCK
         elif line.rstrip()[-1] in "。!?:" + MASK or _HEADING.fullmatch(following) or TURN.match(following):
             kind = Break.LINE

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .edits import replaced
 from .informal import informal_ends
-from .lines import MARKER, Break, line_breaks
+from .lines import Break, line_breaks, past_list_marker
 from .markers import MASK, Marker, find_markers, skip_labels
 from .normalize import Normalized, normalize
 from .protected import Range, is_inside, protected_ranges
@@ -135,8 +135,8 @@ def _sentence(read: _Text, start: int, end: int) -> Sentence | None:
     source, normalized, text, _, protected, reads_markers = read
     start = body = end - len(text[start:end].lstrip())
     opens_line = not text[max(0, start - 40) : start].rpartition("\n")[2].strip()
-    if opens_line and (marker := MARKER.match(text, start, end)) and text[marker.end() : end].strip():
-        body = marker.end()
+    if opens_line and (length := past_list_marker(text[start:end])) and text[start + length : end].strip():
+        body = start + length
     body, speaker = skip_labels(text, _past_markers(text, body), end) if reads_markers else (body, None)
     runs = list(_RUN.finditer(text, body, end))
     words, offsets = split_words("".join(run[0] for run in runs).replace("\n", " "))

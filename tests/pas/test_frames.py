@@ -80,3 +80,11 @@ def test_sentences_without_a_parser(pipeline):
     doc = pipeline("ja_pas_context")("【速報】鍋が焦げた😭返してください")
     assert [sentence.text for sentence in doc.sents] == ["【速報】鍋が焦げた😭", "返してください"]
     assert [frame.sentence.text for frame in doc._.pas] == ["鍋が焦げた", "返してください"]
+
+
+def test_a_noun_inside_the_ending_is_no_argument(nlp):
+    assert nlp("甲は、損害を賠償する責任を負わないものとする。")._.pas[-1].get("ガ").text == "甲"
+
+
+def test_an_honorific_keeps_its_name_across_a_reading(nlp):
+    assert nlp("俳優の山田辰夫(やまだ・たつお)氏が死去した。")._.pas[-1].get("ガ").text == "山田辰夫(やまだ・たつお)氏"

@@ -127,3 +127,13 @@ def test_the_transformer_model_runs_from_its_bundled_adapters():
     nlp.add_pipe("ja_pas_context_trf")
     ate = nlp("太郎はパンを買った。家で食べた。")._.pas[-1]
     assert [(a.case, a.text) for a in ate.arguments] == [("ガ", "太郎"), ("ヲ", "パン"), ("デ", "家")]
+
+
+def test_people_with_different_surnames_are_never_one_entity(nlp):
+    doc = nlp("佐藤：明日、山田さんに連絡しておきます。契約書の確認は高橋さんが今週中に行います。")
+    assert doc._.pas[-1].get("ガ").name == "高橋さん"
+
+
+def test_a_reading_is_no_name(nlp):
+    doc = nlp("東方問題（とうほうもんだい）は、外交上の問題である。東方問題は長く続いた。")
+    assert doc._.pas[-1].get("ガ").name == "東方問題"

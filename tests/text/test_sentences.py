@@ -110,3 +110,20 @@ def test_pieces_rebuild_the_text_within_sudachis_limit(unit):
     assert "".join(piece for _, piece in parts) == text
     assert all(text.startswith(piece, offset) and len(piece.encode()) <= 49_149 for offset, piece in parts)
     assert all(offset % len(unit) == 0 for offset, _ in parts)
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("２　乙は報告する。", "乙"),
+        ("3 本契約は終了する。", "本"),
+        ("2 前項の規定による。", "前項"),
+        ("3 人が来た。", "3"),
+        ("2 つの案がある。", "2"),
+        ("10 年が過ぎた。", "10"),
+        ("3 本の木がある。", "3"),
+    ],
+)
+def test_a_paragraph_number_is_no_word_but_a_count_is(line, first):
+    (sentence,) = split_sentences(line)
+    assert sentence.words[0].text.startswith(first)

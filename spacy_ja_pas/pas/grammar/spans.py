@@ -25,6 +25,13 @@ def compound_start(sentence: Sentence, head: int, opens_bunsetsu: Sequence[float
     is_noun = words[at].is_nominal or words[at].pos == "接尾辞"
     while at and (sentence.ends[at - 1] == sentence.starts[at] or not _is_parted(sentence, at)):
         before = words[at - 1]
+        if (
+            before.text == ")"
+            and words[at].pos == "接尾辞"
+            and (name := _before_parenthesis(words, at - 1)) is not None
+        ):
+            at, is_noun = name, True  # 山田辰夫(やまだ・たつお)氏
+            continue
         joins = before.text in _NAME_JOINERS and at > 1 and (words[at - 2].is_nominal or words[at - 2].pos == "接頭辞")
         if (opens_bunsetsu[at] >= 0.5 and not _trails(words, at - 1)) or (joins and is_conjunct[at - 2] > 0.5):
             break
@@ -73,6 +80,11 @@ def balanced(words: Sequence[Word], start: int, first: int, last: int) -> tuple[
     while start < first and words[start].pos in ("助詞", "助動詞"):
         start += 1
     return start, last
+
+
+def _before_parenthesis(words: Sequence[Word], closer: int) -> int | None:
+    opener = next((at for at in reversed(range(max(1, closer - _LONGEST_NAME), closer)) if words[at].text == "("), None)
+    return opener - 1 if opener and words[opener - 1].is_nominal else None
 
 
 def _is_parted(sentence: Sentence, at: int) -> bool:

@@ -19,10 +19,10 @@ _RUN_CHARACTERS = 800
 
 def read_prose(file: Path, *, held_out: bool) -> Iterator[str]:
     """Paragraphs; a text file counts as one."""
-    return chain.from_iterable(_documents(file, held_out))
+    return chain.from_iterable(prose_documents(file, held_out))
 
 
-def _documents(file: Path, held_out: bool) -> Iterator[list[str]]:
+def prose_documents(file: Path, held_out: bool) -> Iterator[list[str]]:
     """A text file is one document. JSON Lines has one a line, {"id", "paragraphs"}, and some are held out."""
     try:
         if file.suffix == ".txt":
@@ -45,7 +45,9 @@ def prose_files(folder: str) -> list[Path]:
 
 def shuffled_prose(file: Path) -> list[str]:
     """The documents that are not held out, a few paragraphs at a time, so that references between those are seen."""
-    runs = (constrained_batches(paragraphs, _RUN_CHARACTERS, strict=False) for paragraphs in _documents(file, False))
+    runs = (
+        constrained_batches(paragraphs, _RUN_CHARACTERS, strict=False) for paragraphs in prose_documents(file, False)
+    )
     texts = ["\n\n".join(run) for run in chain.from_iterable(runs)]
     random.Random(0).shuffle(texts)
     return texts
