@@ -29,6 +29,9 @@ def test_each_entry_reads_its_example(ending):
         ("払わなくてもいい", "払う", "払う", True, "nonpast", ["permission"]),
         ("払わなければなりませんでした", "払う", "払う", False, "past", ["obligation"]),
         ("払わないものとする", "払う", "払う", True, "nonpast", ["obligation"]),
+        ("払うことを要しません", "払う", "払う", True, "nonpast", ["permission"]),
+        ("払わなくてもよいものとする", "払う", "払う", True, "nonpast", ["permission"]),
+        ("遠すぎでした", "遠い", "遠い", False, "past", []),
         ("使えなかったらしい", "使える", "使う", True, "past", ["potential", "conjecture", "hearsay"]),
         ("教師じゃありません", "教師だ", "教師だ", True, "nonpast", []),
         ("見たくなかったんです", "見る", "見る", True, "past", ["wish"]),
@@ -47,3 +50,23 @@ def test_chains(text, lemma, norm, negated, tense, modality):
     found = describe(words, 0, head, len(words))
     assert (found.lemma, found.norm, found.negated, found.tense) == (lemma, norm, negated, tense)
     assert (list(found.modality), found.last) == (modality, len(words) - 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "modality", "holds"),
+    [
+        ("あったらうれしいです。", "wish", True),
+        ("あればなと思います。", "wish", True),
+        ("使えると便利です。", "wish", True),
+        ("あると助かります。", "wish", True),
+        ("あったらよいかな。", "wish", True),
+        ("押すといい。", "wish", False),
+        ("あると良い点が増える。", "wish", False),
+        ("あれば行く。", "wish", False),
+        ("賠償する責任を負う。", "obligation", True),
+        ("賠償する責任を負いません。", "obligation", False),
+    ],
+)
+def test_what_follows_the_predicate_decides(text, modality, holds):
+    words, head = words_and_head(text)
+    assert (modality in describe(words, 0, head, len(words)).modality) == holds

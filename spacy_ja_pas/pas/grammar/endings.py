@@ -21,6 +21,7 @@ FEATURES = {
     "polite": "ます",
     "honorific": "only after お or ご",
     "volitional": "only after a verb for what one does by will: 似合うな forbids nothing",
+    "stative": "only after a verb of state: 読むといい is advice",
     "verbal": "only after a noun that the network takes for a predicate",
     "tenseless": "the clause goes on, and has no tense of its own",
     "listed": "shares the ending of the last in its list",
@@ -146,7 +147,7 @@ def _patterns_between(before: Word, word: Word) -> list[_Pattern]:
         pattern
         for pattern in _patterns_from(_elements_fitting(word))
         if not any(map(grammar.isdisjoint, pattern.before))
-        and not ("volitional" in pattern.ending.effects and before.norm in _STATES)
+        and ("volitional" if before.norm in _STATES else "stative") not in pattern.ending.effects
     ]
 
 

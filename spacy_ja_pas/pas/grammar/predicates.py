@@ -50,6 +50,8 @@ def describe(words: Sequence[Word], first: int, head: int, next_phrase: int, *, 
         effects |= {"potential"}
     if "prohibition" in effects and not negated:  # 生でなくてはだめ
         effects = effects - {"prohibition"} | {"obligation"}
+    if "permission" in effects:  # 読まなくてもよいものとする binds nobody
+        effects -= {"obligation"}
     if "request" in effects:
         effects -= {"question", "potential"}
     tense = None if is_bare else _tense(words[last], chain, effects)
