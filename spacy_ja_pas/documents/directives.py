@@ -23,6 +23,8 @@ _WELL_FORMED = re.compile(
 )
 _BEFORE_TEXT = re.compile(r"(?:[\s>]++|<!--.{0,500}?-->|\{/\*.{0,500}?\*/\}){0,200}+", re.DOTALL)
 _PLAIN_WORDS = re.compile(r"[\w、，]{1,40}")
+_QUOTABLE = re.compile(r"[\w \u3000、，。．！？・（）「」『』]")  # nothing that could end a comment or start markup
+_LONGEST_QUOTE = 100
 _FURTHEST_DISMISSED = 50_000  # keeps the work linear in a text without blank lines
 
 
@@ -83,12 +85,35 @@ class Directives:
     def _meant(self, dismissal: _Dismissal, edits: Sequence[Edit]) -> Iterator[Edit]:
         first, last = (bisect_left(edits, at, key=lambda edit: edit.end) for at in (dismissal.start, dismissal.end + 1))
         for edit in (edits[at] for at in range(first, last)):
-            if edit.rule in (dismissal.rules or [edit.rule]) and dismissal.words in self._source[edit.start : edit.end]:
+            if edit.rule in (dismissal.rules or [edit.rule]) and _quotes(dismissal.words, self._source, edit):
                 yield edit
 
 
-def dismissal(rule: str, text: str, name: str) -> str:
-    """The comment that dismisses a finding of this rule in these words, in a file of this name."""
-    words = max(_PLAIN_WORDS.findall(text), key=len, default="")
-    body = f"ja-pas: ignore {rule}" + f" 「{words}」" * bool(words)
+def _quotes(words: str, source: str, edit: Edit) -> bool:
+    """Whether the words start with the finding, or end in it."""
+    return (
+        source.startswith(words, edit.start) or source.find(words, max(0, edit.start + 1 - len(words)), edit.end) >= 0
+    )
+
+
+def dismissal(source: str, at: int, edit: Edit, name: str) -> str:
+    """The comment that, written at this offset of a file of this name, dismisses this finding."""
+    words = _telling_words(source, at, edit)
+    body = f"ja-pas: ignore {edit.rule}" + f" 「{words}」" * bool(words)
     return f"{{/* {body} */}}" if name.lower().endswith(".mdx") else f"<!-- {body} -->"
+
+
+def _telling_words(source: str, at: int, edit: Edit) -> str:
+    """The finding's words, with as much of the text beside them as tells them from the same words further up."""
+    runs = _PLAIN_WORDS.finditer(source, edit.start, edit.end)
+    if not (longest := max(runs, key=lambda run: len(run[0]), default=None)):
+        return ""
+    start, end = longest.span()
+    while source.find(source[start:end], at, end - 1) >= 0 and end - start < _LONGEST_QUOTE:
+        if end == longest.end() and _QUOTABLE.match(source, start - 1):
+            start -= 1
+        elif start == edit.start and _QUOTABLE.match(source, end):
+            end += 1
+        else:
+            break
+    return source[start:end]

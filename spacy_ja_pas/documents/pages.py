@@ -28,7 +28,7 @@ class Page:
         """The insertion of a comment that dismisses this edit, and leaves the page looking as it does."""
         line_end = LINE_END.search(self.source)
         at, after = self._place_for_comment(edit.start, line_end[0] if line_end else "\n")
-        comment = dismissal(edit.rule, self.source[edit.start : edit.end], self.name)
+        comment = dismissal(self.source, at, edit, self.name)
         return edit._replace(start=at, end=at, replacement=comment + after)
 
     def _place_for_comment(self, offset: int, line_end: str) -> tuple[int, str]:

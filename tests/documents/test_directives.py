@@ -104,6 +104,19 @@ def test_the_comment_that_is_offered_dismisses_just_its_finding_and_renders_as_n
         assert name != "a.md" or rendered(commented) == rendered(source)
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize(
+    "source",
+    ["旗は赤だ。空も赤だ。", "旗は赤だ。旗は赤だ。旗は赤だ。", "旗は赤だ。\n「空」は赤だ。", "赤い旗だ。\n赤い空だ。"],
+)
+def test_the_comment_that_is_offered_tells_findings_in_the_same_words_apart(source, name):
+    page, found = checked(source, name)
+    for edit in found.sure:
+        commented = replaced(source, [page.dismissing(edit)])
+        from_end = [len(commented) - other.start for other in checked(commented, name)[1].sure]
+        assert len(from_end) == len(found.sure) - 1 and len(source) - edit.start not in from_end
+
+
 def test_every_rule_can_be_named(root):
     files = [file for file in (root / "spacy_ja_pas/reorder").rglob("*.py") if file.name != "names.py"]
     nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
