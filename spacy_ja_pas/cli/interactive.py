@@ -18,8 +18,8 @@ class Interview:
     def __init__(self) -> None:
         self.is_over = False
 
-    def chosen(self, page: Page, found: Suggestions) -> list[Edit]:
-        """The edits that the user accepts, and the comments that dismiss others, in text order."""
+    def chosen(self, page: Page, found: Suggestions) -> tuple[list[Edit], list[Edit]]:
+        """The edits that the user accepts, and the comments that dismiss others."""
         accepted: list[Edit] = []
         comments: list[Edit] = []
         answer = ""
@@ -36,7 +36,7 @@ class Interview:
                 comments.append(page.dismissing(edit))
             elif answer != "no":
                 accepted.append(edit)
-        return sorted([*accepted, *comments])
+        return accepted, comments
 
 
 def _show(page: Page, edit: Edit, found: Finding) -> None:

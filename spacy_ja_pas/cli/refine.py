@@ -121,8 +121,10 @@ class _Run:
                 baseline.record(name, page.source, found.sure)
         elif self.action == "print":
             self.out.writelines(source.in_utf8(found.sure))
-        elif edits := self.interview.chosen(page, found) if self.action == "interactive" else found.sure:
-            self._change(path, source, edits)
+        elif self.action == "interactive":
+            self._change(path, source, *self.interview.chosen(page, found))
+        else:
+            self._change(path, source, found.sure, [])
 
     def _suggestions(self, page: Page, settings: Settings, baseline: Baseline | None) -> Suggestions:
         lines = line_starts(page.source) if page.directives.mistakes else ()
@@ -141,15 +143,19 @@ class _Run:
         self.summary.put_aside += len(suggested.sure) - len(found.sure)
         return found
 
-    def _change(self, path: str, source: Source, edits: list[Edit]) -> None:
+    def _change(self, path: str, source: Source, edits: list[Edit], comments: list[Edit]) -> None:
+        if not (edits or comments):
+            return
         if self.action == "diff":
             name = Path(self._place(path)).resolve().relative_to(self.patch_root).as_posix()
             self.out.writelines(unified_diff(name, source.content, source.edited(edits)))
         else:
-            save(path, source.content, source.edited(edits))
-            say(f"{self._name(path)}: {len(edits)} changed")
+            save(path, source.content, source.edited(sorted([*edits, *comments])))
+            counts = {"changed": len(edits), "dismissed": len(comments)}
+            say(f"{self._name(path)}: " + ", ".join(f"{count} {what}" for what, count in counts.items() if count))
             self.summary.changes += len(edits)
-            self.summary.files_changed += 1
+            self.summary.files_changed += bool(edits)
+            self.summary.put_aside += len(comments)
 
     def _finish(self) -> None:
         if self.action == "check":

@@ -172,6 +172,13 @@ def test_interactive_applies_what_is_accepted(refine, made_up):
     assert read("d.md") == "赤だ。"
 
 
+def test_a_dismissal_is_not_counted_as_a_change(refine, made_up):
+    write({"a.md": "赤だ。青だ。", "b.md": "赤だ。"})
+    lines = refine("--interactive", ".", stdin="y\nd\nd\n").stderr.decode().splitlines()
+    assert {"a.md: 1 changed, 1 dismissed", "b.md: 1 dismissed"} <= set(lines)
+    assert lines[-1] == "1 change in 1 of 2 files; 2 ignored, dismissed or in the baseline."
+
+
 def test_sarif(refine, made_up):
     write({"手 #1.md": "# 題\n\n𠮷は赤だ。"})
     (run,) = json.loads(refine("--format", "sarif", ".", "missing.md", status=2).stdout)["runs"]
