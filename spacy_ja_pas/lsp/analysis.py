@@ -32,8 +32,9 @@ class Analysis(NamedTuple):
 
 @dataclass
 class Memory:
-    """The model's answers for one document's units."""
+    """The model's answers for one document's units, and where its baseline should be."""
 
+    baseline: Path | None = None
     nlp: Language | None = None
     answers: dict[str, Suggestions] = field(default_factory=dict)
 
@@ -60,6 +61,7 @@ class Analyst:
         settings, page, units = await self.work(self._read, path, syntax, source)
         if settings is None:
             return Analysis(page, units, Suggestions([], []))
+        memory.baseline = settings.baseline
         nlp = await self.work(load_refiner, self._model, settings.mode, settings.min_score, settings.terms)
         texts = dict.fromkeys(unit.text for unit in units)
         answers = memory.kept_for(nlp, texts)

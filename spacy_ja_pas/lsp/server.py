@@ -48,6 +48,7 @@ class Server(LanguageServer):
         self.is_shut_down = False
         self.analyst = analyst
         self.documents: dict[str, _Document] = {}
+        self._watched: set[str] = set()
         self.feature(types.INITIALIZED)(_watch_settings)
         self.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_settings_changed)
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
@@ -55,6 +56,16 @@ class Server(LanguageServer):
         self.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, FIX_ALL]))(_code_actions)
         self.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
         self.feature(types.SHUTDOWN)(_shut_down)
+
+    def watch(self, *names: str) -> None:
+        """Asks the editor to say when a file of one of these names changes."""
+        new = [name for name in names if name not in self._watched]
+        if new and get_capability(self.client_capabilities, "workspace.did_change_watched_files.dynamic_registration"):
+            self._watched.update(new)
+            watchers = [types.FileSystemWatcher(f"**/{name}") for name in new]
+            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+            watching = types.Registration(new[0], types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self.client_register_capability(types.RegistrationParams([watching]))
 
     def begin(self, document: _Document) -> None:
         document.analysis = asyncio.create_task(self._publish(document))
@@ -74,6 +85,8 @@ class Server(LanguageServer):
         except Exception as fault:  # the last version's diagnostics must not stay
             self.report_server_error(fault, PyglsError)
             shown = []
+        if baseline := document.memory.baseline:
+            self.watch(baseline.name)
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(document.uri, shown, document.version))
         return analysis
 
@@ -90,11 +103,7 @@ class Server(LanguageServer):
 
 
 def _watch_settings(ls: Server, _: types.InitializedParams) -> None:
-    if get_capability(ls.client_capabilities, "workspace.did_change_watched_files.dynamic_registration"):
-        watchers = [types.FileSystemWatcher(f"**/{name}") for name in SETTINGS_FILES]
-        options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
-        watching = types.Registration("settings", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-        ls.client_register_capability(types.RegistrationParams([watching]))
+    ls.watch(*SETTINGS_FILES)
 
 
 def _settings_changed(ls: Server, _: types.DidChangeWatchedFilesParams) -> None:

@@ -153,6 +153,17 @@ def test_settings_and_the_baseline_hold_as_for_the_command(connect, model, tmp_p
     assert severities(with_settings('baseline = "b.json"')) == [HINT]
 
 
+def test_the_baseline_is_watched_even_before_it_is_made(connect, model, tmp_path):
+    (tmp_path / "ja-pas.toml").write_text('baseline = "known.json"', "utf-8")
+    client = connect(workspace={"didChangeWatchedFiles": {"dynamicRegistration": True}})
+    client.open("赤だ。")
+    patterns = []
+    while (message := client.receive())["method"] == "client/registerCapability":
+        (registration,) = message["params"]["registrations"]
+        patterns += [watcher["globPattern"] for watcher in registration["registerOptions"]["watchers"]]
+    assert sorted(patterns) == ["**/ja-pas.toml", "**/known.json", "**/pyproject.toml"]
+
+
 def test_a_misspelt_directive_is_shown_and_stops_fixing_on_save(connect, model):
     client = connect()
     client.open("<!-- ja-pas: of -->\n赤だ。")
