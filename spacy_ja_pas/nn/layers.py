@@ -1,6 +1,7 @@
 """Small pieces that both networks use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy
@@ -15,8 +16,19 @@ _NARROWEST_PADDED = 64
 
 
 def has_fast_kernels(values: Tensor) -> bool:
-    """Whether this is prediction on a CPU for which oneDNN has bfloat16, and its fastest float32 too."""
-    return _HAS_ONEDNN_BFLOAT16 and values.is_cpu and torch.is_inference_mode_enabled()
+    """Whether these are on a CPU for which oneDNN has bfloat16, and its fastest float32 too."""
+    return _HAS_ONEDNN_BFLOAT16 and values.is_cpu
+
+
+@contextmanager
+def bfloat16_products() -> Iterator[None]:
+    """Has such a CPU round the factors of every matrix product, which halves the time of a training step."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("medium" if _HAS_ONEDNN_BFLOAT16 else before)
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
 
 
 class Linear(nn.Linear):
@@ -24,7 +36,8 @@ class Linear(nn.Linear):
 
     def forward(self, values: Tensor) -> Tensor:
         rows = values.shape[0]
-        if not (0 < rows <= _MOST_PADDED_ROWS and self.out_features >= _NARROWEST_PADDED and has_fast_kernels(values)):
+        is_paddable = 0 < rows <= _MOST_PADDED_ROWS and self.out_features >= _NARROWEST_PADDED
+        if not (is_paddable and has_fast_kernels(values) and torch.is_inference_mode_enabled()):
             return functional.linear(values, self.weight, self.bias)
         # It compiles and keeps a kernel for each shape, so only a few are used.
         padded = functional.pad(values, (0, 0, 0, -rows % (8 if rows <= 32 else 64)))

@@ -17,7 +17,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, get_torch_default_device
 
-from .layers import Dropout, Pretrained
+from .layers import Dropout, Pretrained, bfloat16_products
 from .pickling import with_version_check
 
 Network = TypeVar("Network", bound=torch.nn.Module)
@@ -126,6 +126,7 @@ class TorchPipe(TrainablePipe, Generic[Network]):
             self.finish_update(sgd)
         return losses
 
+    @bfloat16_products()
     def learn(self, batch: Any, drop: float) -> torch.Tensor | float:
         """Adds a prepared batch's gradients, and gives its loss."""
         if batch is None:
