@@ -1,5 +1,6 @@
 """Words, from SudachiPy's longest units: ja_ginza's tokens are the same, and `blank("ja")` only splits them further."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from sudachipy import Dictionary, Morpheme, SplitMode
 _MOST_CACHED_WORDS = 20_000
 _FIELDS = {"pos", "dictionary_form", "normalized_form", "split_a"}  # Sudachi is quicker for reading no others
 _FUNCTIONAL = {"助詞", "助動詞", "補助記号", "接頭辞", "空白"}
+_RARE_KANJI = re.compile("[\U00020000-\U0003134f]+")  # Sudachi takes the 𠮷 of 𠮷田 for a symbol
+_COMMON_NOUN = "名詞", "名詞-普通名詞-一般", "", ""
 
 
 @dataclass(slots=True, eq=False)
@@ -78,7 +81,8 @@ def _describe(morpheme: Morpheme, text: str) -> Word:
     parts, norm = morpheme.split(SplitMode.A), morpheme.normalized_form()
     forms = morpheme.dictionary_form(), norm, parts[-1].normalized_form() if len(parts) else norm
     lemma, norm, last_part = [text if form == text else form for form in forms]  # one string takes less memory
-    return Word(text, lemma, norm, last_part, *_grammar(morpheme.part_of_speech()))
+    grammar = _COMMON_NOUN if _RARE_KANJI.fullmatch(text) else _grammar(morpheme.part_of_speech())
+    return Word(text, lemma, norm, last_part, *grammar)
 
 
 @cache

@@ -14,7 +14,6 @@ _DATE_PART = re.compile(
     r"\d+[年月日時分秒]?|[〇一二三四五六七八九十元]+[年月日時分秒]?|[年月日時分秒半]|年度|午[前後]|[同今来昨翌去][年月日]|先月|令和|平成|昭和|大正|明治"
 )
 _DATE_UNITS = ("年", "月", "日", "時", "分", "秒", "半", "前", "後", "年度")
-_ARTICLE = re.compile(r"第[\d一二三四五六七八九十百]+[条項号](?:の[\d一二三四五六七八九十]+)?$")
 _LONGEST_NAME = 12
 
 
@@ -34,9 +33,6 @@ def compound_start(sentence: Sentence, head: int, opens_bunsetsu: Sequence[float
             at, is_noun = name, True  # 山田辰夫(やまだ・たつお)氏
             continue
         joins = before.text in _NAME_JOINERS and at > 1 and (words[at - 2].is_nominal or words[at - 2].pos == "接頭辞")
-        if _is_unknown_kanji(before) and is_noun:
-            at -= 1
-            continue
         if (opens_bunsetsu[at] >= 0.5 and not _trails(words, at - 1)) or (joins and is_conjunct[at - 2] > 0.5):
             break
         is_stem = words[at].pos == "接尾辞" and before.is_content
@@ -92,16 +88,9 @@ def _before_parenthesis(words: Sequence[Word], closer: int) -> int | None:
 
 
 def _is_parted(sentence: Sentence, at: int) -> bool:
-    """By a marker, other than ruby or a note; or by the space after an article's number."""
-    end = sentence.ends[at - 1]
-    if gap := sentence.source[end : sentence.starts[at]].strip():
-        return gap[0] not in "《|｜[［"
-    return bool(_ARTICLE.search(sentence.source, max(0, end - _LONGEST_NAME), end))
-
-
-def _is_unknown_kanji(word: Word) -> bool:
-    """Sudachi takes the 𠮷 of 𠮷田 for a symbol."""
-    return word.is_symbol and word.text[0] >= "\U00020000" and word.text.isalpha()
+    """By a marker, other than ruby or a note."""
+    gap = sentence.source[sentence.ends[at - 1] : sentence.starts[at]].strip()
+    return bool(gap) and gap[0] not in "《|｜[［"
 
 
 def _continues_date(before: Word, word: Word) -> bool:
