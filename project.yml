@@ -37,6 +37,8 @@ vars:
   # How much prose the teachers label, for ja_pas_context and for ja_reorder_comma.
   lesson_characters: 2600000
   tree_characters: 3000000
+  # How much is searched for ja_reorder_comma's hard negatives.
+  mined_characters: 6000000
   # Processes that label prose or prepare batches. More than one pays with a GPU.
   jobs: 1
   pas_student_steps: 7500
@@ -144,7 +146,9 @@ commands:
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
         --output "${vars.output}/distilled/reorder" --recipe configs/recipes/reorder_adapt.cfg
         --start "${vars.student}" --steps ${vars.reorder_student_steps} --gpu-id ${vars.gpu_id}
-      - python -m spacy_ja_pas.training mine --student "${vars.output}/distilled/reorder/model" --corpus "${vars.corpus}"
+      - python -m spacy_ja_pas.training mine --prose "${vars.prose}" --student "${vars.output}/distilled/reorder/model"
+        --teacher "${vars.output}/teacher/reorder/model" --corpus "${vars.corpus}" --characters ${vars.mined_characters}
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu_id}
       - python -m spacy_ja_pas.training fit configs/reorder.cfg --corpus "${vars.corpus}"
         --output "${vars.output}/distilled/reorder-gold" --recipe configs/recipes/reorder_finish.cfg
         --start "${vars.output}/distilled/reorder/model" --steps ${vars.gold_steps} --gpu-id ${vars.gpu_id}

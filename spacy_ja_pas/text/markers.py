@@ -53,7 +53,8 @@ _TURN = rf"""(?:(?:[\[(]{_TIME}[\])]\ *|{_TIME}\ +(?![ぁ-ん~-]))?
     | [\[(]{_TIME}[\])])"""
 TURN = re.compile(rf"\ *{_TURN}", re.VERBOSE)
 _NUMBER = "[\\d一二三四五六七八九十百]{1,5}"
-_ARTICLE = rf"第{_NUMBER}条(?:の{_NUMBER})?(?:\ ?\([^()\n]{{1,30}}\))?(?=\ +(?![第ぁ-ん\ ]|[及又並若]|乃至)|\ +[こそ]の)"
+_ARTICLE = rf"""第{_NUMBER}条(?:の{_NUMBER})?(?:\ ?\([^()\n]{{1,30}}\))?
+    (?=\ +(?![第ぁ-ん\ 及又並若]|乃至) | \ +[こそ]の)"""
 _LABEL = re.compile(
     rf"""(?:{_TURN} | {_ARTICLE}
     | (?:【[^】\n]{{1,30}}】|\[[^\]\n]{{1,12}}\](?!\()|〔[^〕\n]{{1,12}}〕|<[{JAPANESE}]{{1,12}}>)
@@ -80,7 +81,7 @@ def find_markers(text: str) -> Iterator[Marker]:
 
 
 def skip_labels(text: str, start: int, end: int) -> tuple[int, str | None]:
-    """Where a sentence goes on after any labels (【重要】, Q1., 第4条, a time stamp, 田中:), and the name among them."""
+    """Where a sentence goes on after any labels (【重要】, Q1., 第4条, 田中:), and the name among them."""
     speaker = None
     while label := _LABEL.match(text, start, end):
         start, speaker = label.end(), speaker or label["speaker"]

@@ -35,6 +35,7 @@ Knp = Annotated[str, _option("A folder of your own *.knp files.")]
 Ntc = Annotated[str, _option("The NAIST Text Corpus, in place of the public corpora.")]
 Kyoto = Annotated[str, _option("The Kyoto Text Corpus, in place of the public corpora.")]
 Prose = Annotated[str, _option("A folder of unannotated prose.")]
+Parser = Annotated[str, _option("bundled, trf or a pipeline's folder.")]
 Encoder = Annotated[str, _option("A Hugging Face encoder, in place of the config's.")]
 Split = Annotated[str, _option("dev or test.")]
 Characters = Annotated[int, typer.Option(help="How much text to label.")]
@@ -98,7 +99,7 @@ def fit(
 @app.command()
 def label(
     prose: Prose,
-    parser: Annotated[str, _option("bundled, trf or a pipeline's folder.")],
+    parser: Parser,
     corpus: Corpus,
     characters: Characters,
     jobs: Jobs = 1,
@@ -109,9 +110,17 @@ def label(
 
 
 @app.command()
-def mine(student: Annotated[str, _option("bundled or a pipeline's folder.")], corpus: Corpus) -> None:
-    """Find the sentences of CORPUS/prose that ja_reorder_comma would move by mistake, into CORPUS/negatives."""
-    write_negatives(student, corpus)
+def mine(
+    prose: Prose,
+    student: Parser,
+    teacher: Parser,
+    corpus: Corpus,
+    characters: Characters,
+    jobs: Jobs = 1,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Find the sentences of prose that ja_reorder_comma would move by mistake, into CORPUS/negatives."""
+    write_negatives(prose, student, teacher, corpus / "negatives", characters, jobs, gpu_id)
 
 
 @app.command()

@@ -1,17 +1,19 @@
 import shutil
-from itertools import accumulate, pairwise
+from copy import deepcopy
 
 import pytest
 import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
+from spacy_ja_pas.nn.layers import ArcScorer
+from spacy_ja_pas.text.sentences import as_one_sentence
 from spacy_ja_pas.training.corpora.readers import DocumentReader, read_documents
 from spacy_ja_pas.training.distillation import labelling
 from spacy_ja_pas.training.distillation.labelling import write_lessons
 from spacy_ja_pas.training.distillation.negatives import hard_negatives
 from spacy_ja_pas.training.distillation.soft_labels import teach
-from spacy_ja_pas.training.gold import Annotation, Bunsetsu, labels_of
+from spacy_ja_pas.training.gold import labels_of
 
 STORIES = ["旅人は峠の茶屋で団子を食べた。すぐに山を下りた。", "妹が古い時計を直して、祖父に渡した。"]
 
@@ -61,17 +63,15 @@ def test_teachers_take_turns_in_other_processes_and_only_the_first_gives_vectors
     assert len(examples) > 1 and student.update(examples)["ja_pas_context"] > 0
 
 
-def test_a_hard_negative_is_a_wished_move_that_the_teachers_tree_forbids(nlp):
-    def taught(*parts):
-        texts, heads = zip(*parts, strict=True)
-        edges = pairwise(accumulate(map(len, texts), initial=0))
-        tree = [Bunsetsu(*edge, head, "adverbial", False) for edge, head in zip(edges, heads, strict=True)]
-        return "".join(texts), Annotation([], [], [tree])
-
-    rest = ("保存期間を", 2), ("過ぎた", 4), ("古い", 4), ("ファイルは", 5), ("削除されます。", -1)
-    agreed, disputed = taught(("自動的に", 5), *rest), taught(("自動的に", 2), *rest)
-    unmoved = taught(("猫が", 1), ("魚を", 2), ("食べた。", -1))
-    assert list(hard_negatives(nlp.get_pipe("ja_reorder_comma").network, [agreed, disputed, unmoved])) == [disputed]
+def test_a_hard_negative_is_a_wished_move_that_the_teacher_parses_differently(nlp):
+    student = nlp.get_pipe("ja_reorder_comma").network
+    chainer = deepcopy(student)
+    chainer.arc_scorer.distance.bias.data[ArcScorer._DISTANCES.index(1)] = 100  # each bunsetsu depends on the next
+    wished, unmoved = "自動的に保存期間を過ぎた古いファイルは削除されます。", "猫が魚を食べた。"
+    sentences = [as_one_sentence(wished), as_one_sentence(unmoved)]
+    assert not list(hard_negatives(student, student, sentences))
+    ((text, annotation),) = hard_negatives(student, chainer, sentences)
+    assert text == wished and annotation.trees[0][0].head == 1
 
 
 def test_labelling_resumes_and_keeps_to_its_budget(corpus, prose, tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from itertools import chain, cycle
+from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +16,15 @@ from tqdm import tqdm
 
 from ...loading import load_pipeline
 from ...nn.pipe import BUNDLED
-from ...text.sentences import split_segments, split_sentences
+from ...text.sentences import Sentence, split_segments, split_sentences
 from ..corpora.convert import write_docs
 from ..corpora.prose import prose_files, shuffled_prose
-from ..corpora.readers import files_in, read_documents, untokenized
+from ..corpora.readers import read_documents, untokenized
 from ..gold import Annotation, SoftLabels
 from ..loop import use_gpu
 from .negatives import hard_negatives
 from .soft_labels import teach
-from .trees import is_worth_parsing, own_trees
+from .trees import is_worth_parsing, parses_of, sure_trees
 
 _EXCERPT_CHARACTERS = 280
 _MOST_CHARACTERS_A_VERB = 40  # an excerpt of names and dates teaches little
@@ -35,7 +35,7 @@ Labelled = Iterable[tuple[str, Annotation | SoftLabels]]
 
 class _Shard(NamedTuple):
     label: Callable[[str, Sequence[str]], Labelled]
-    teacher: str
+    model: str  # whose weights decide the labels
     texts: Sequence[str]
 
 
@@ -61,13 +61,12 @@ def write_lessons(
     _write_shards(shards, corpus / "lessons", jobs, gpu_id)
 
 
-def write_negatives(student: str, corpus: Path) -> None:
-    """Writes to `corpus/negatives` the sentences of `corpus/prose` that `student`'s ja_reorder_comma might harm."""
-    files = tqdm(files_in(corpus / "prose"), unit="file", disable=None)
-    found = hard_negatives(_pipe(student, "ja_reorder_comma").network, chain.from_iterable(map(read_documents, files)))
-    vocab = Vocab()
-    write_docs((untokenized(vocab, *row) for row in found), corpus / "negatives" / "sentences.spacy")
-    _pipe.cache_clear()
+def write_negatives(
+    folder: str, student: str, teacher: str, output: Path, characters: int, jobs: int = 1, gpu_id: int = -1
+) -> None:
+    """Writes the sentences of the prose that `student`'s ja_reorder_comma might harm, with `teacher`'s trees."""
+    shards = _taking_turns(map(shuffled_prose, prose_files(folder)), characters)
+    _write_shards([_Shard(partial(_negatives, teacher), student, texts) for texts in shards], output, jobs, gpu_id)
 
 
 def _taking_turns(sources: Iterable[Iterable[str]], characters: int) -> Iterator[Sequence[str]]:
@@ -81,9 +80,9 @@ def _taking_turns(sources: Iterable[Iterable[str]], characters: int) -> Iterator
 
 def _write_shards(shards: list[_Shard], output: Path, jobs: int, gpu_id: int) -> None:
     """Removes whatever else the folder holds."""
-    checksums = {teacher: _checksum(teacher) for teacher in {shard.teacher for shard in shards}}
-    wanted = {output / f"{zlib.crc32(repr(s.texts).encode(), checksums[s.teacher]):08x}.spacy": s for s in shards}
-    missing = sorted((item for item in wanted.items() if not item[0].exists()), key=lambda item: item[1].teacher)
+    checksums = {model: _checksum(model) for model in {shard.model for shard in shards}}
+    wanted = {output / f"{zlib.crc32(repr(s.texts).encode(), checksums[s.model]):08x}.spacy": s for s in shards}
+    missing = sorted((item for item in wanted.items() if not item[0].exists()), key=lambda item: item[1].model)
     use_gpu(gpu_id)
     with ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (gpu_id,)) as pool:
         for _ in tqdm((pool.map if jobs > 1 else map)(_write, missing), total=len(missing), unit="file", disable=None):
@@ -98,14 +97,14 @@ def _start_worker(gpu_id: int) -> None:
     use_gpu(gpu_id)
 
 
-def _checksum(teacher: str) -> int:
-    files = sorted((Path(teacher) if Path(teacher).is_dir() else BUNDLED).glob("*/*.safetensors"))
-    return zlib.crc32(b"".join(file.read_bytes() for file in files), zlib.crc32(teacher.encode()))
+def _checksum(model: str) -> int:
+    files = sorted((Path(model) if Path(model).is_dir() else BUNDLED).glob("*/*.safetensors"))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files), zlib.crc32(model.encode()))
 
 
 def _write(item: tuple[Path, _Shard]) -> None:
     (path, shard), vocab = item, Vocab()
-    write_docs((untokenized(vocab, *row) for row in shard.label(shard.teacher, shard.texts)), path)
+    write_docs((untokenized(vocab, *row) for row in shard.label(shard.model, shard.texts)), path)
 
 
 @cache
@@ -114,9 +113,18 @@ def _pipe(pipeline: str, name: str) -> Any:
 
 
 def _trees(parser: str, texts: Sequence[str]) -> Labelled:
+    return sure_trees(parses_of(_pipe(parser, "ja_reorder_comma").network, _sentences(texts)))
+
+
+def _negatives(teacher: str, student: str, texts: Sequence[str]) -> Labelled:
+    networks = {name: _pipe(name, "ja_reorder_comma").network for name in (student, teacher)}
+    return hard_negatives(networks[student], networks[teacher], _sentences(texts))
+
+
+def _sentences(texts: Sequence[str]) -> list[Sentence]:
     sentences = filter(is_worth_parsing, (sentence for text in texts for sentence in split_sentences(text)))
     distinct = unique_everseen(sentences, lambda sentence: sentence.source[sentence.start : sentence.end])
-    return own_trees(_pipe(parser, "ja_reorder_comma").network, sorted(distinct, key=len))  # for less padding
+    return sorted(distinct, key=len)  # for less padding
 
 
 def _lessons(teacher: str, texts: Sequence[str], *, has_vectors: bool) -> Labelled:

@@ -9,7 +9,7 @@ from ...reorder.draft import Draft
 from ...reorder.parse import Parse, parse_drafts
 from ...reorder.parser import Parser, Trait
 from ...text.sentences import Sentence
-from ..gold import Annotation, Bunsetsu
+from ..gold import Annotation, Bunsetsu, Document
 
 _LENGTHS = range(12, 161)
 _LEAST_SURE_ARC = 0.4
@@ -19,14 +19,13 @@ def is_worth_parsing(sentence: Sentence) -> bool:
     return sentence.end - sentence.start in _LENGTHS and sentence.words[-1].text == "。"
 
 
-def own_trees(network: Parser, sentences: Iterable[Sentence]) -> Iterator[tuple[str, Annotation]]:
+@torch.inference_mode()
+def parses_of(network: Parser, sentences: Iterable[Sentence]) -> Iterator[Parse]:
     for batch in bounded_batches(map(Draft.of, sentences), len):
-        with torch.inference_mode():
-            _, parses = parse_drafts(network, batch, read_commas=True)
-        yield from _annotated(parses)
+        yield from parse_drafts(network, batch, read_commas=True)[1]
 
 
-def _annotated(parses: Iterable[Parse]) -> Iterator[tuple[str, Annotation]]:
+def sure_trees(parses: Iterable[Parse]) -> Iterator[Document]:
     for parse in parses:
         if len(parse) < 3 or min(parse.head_chances) < _LEAST_SURE_ARC:
             continue
