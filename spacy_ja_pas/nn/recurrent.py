@@ -67,4 +67,5 @@ def _lay_out(lengths: Sequence[int]) -> tuple[numpy.ndarray, int, int]:
     counts = numpy.array(lengths)
     within = numpy.arange(counts.sum()) - numpy.repeat(counts.cumsum() - counts, counts)
     steps = max(filled)[0] - 1
-    return numpy.repeat(firsts, counts) + within * rows, steps + -steps % min(rows, 8), rows
+    grain = max(8, 2 ** (steps.bit_length() - 3))  # four lengths to an octave
+    return numpy.repeat(firsts, counts) + within * rows, steps + -steps % grain, rows
