@@ -140,3 +140,10 @@ def test_ginzas_bunsetsu_still_work(ginza, hard):
 )
 def test_no_comma_parts_a_compound_that_sudachi_cuts(pipeline, text, compound):
     assert compound in pipeline("ja_reorder_comma", mode="rewrite")(text)._.refined_text
+
+
+def test_the_transformer_model_runs_from_its_bundled_adapters():
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("ja_reorder_comma_trf", config={"mode": "rewrite"})
+    doc = nlp("五十歳を今年は迎える。")
+    assert doc._.refined_text.replace("、", "") == "今年は五十歳を迎える。" and doc[1].head.text == "迎える"
