@@ -84,6 +84,8 @@ class Draft:
         word, before = self.words[at], self.words[at - 1]
         if self.starts[at] < self.ends[at - 1]:  # both come from one character, such as ㈱
             return False
+        if "`" in (before.text, word.text) and self.is_enclosed(self.starts[at]):  # a backtick goes with its code
+            return False
         # Sudachi cuts some compounds, such as 消しゴム, into a verb and a noun. The word vectors know them whole.
         if (
             before.pos == "動詞"
