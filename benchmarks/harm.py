@@ -1,6 +1,6 @@
 """What a mode does to well-written sentences, and to the same sentences with one slip put in.
 
-usage: python benchmarks/harm.py corpus/documents/test [--mode MODE]
+usage: python benchmarks/harm.py corpus/documents/test [--mode MODE] [--model trf]
 """
 
 import argparse
@@ -8,9 +8,9 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 
+from spacy_ja_pas.loading import load_pipeline
 from spacy_ja_pas.text.edits import replaced
 from spacy_ja_pas.training.corpora.readers import read_documents
 from spacy_ja_pas.training.corpora.scramble import WrittenSentence, written_sentences
@@ -75,10 +75,10 @@ def with_a_comma_dropped(nlp: Language, sentences: list[WrittenSentence], rng: r
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("documents", type=Path)
 parser.add_argument("--mode", default="careful")
+parser.add_argument("--model")
 options = parser.parse_args()
 
-nlp = spacy.blank("ja")
-nlp.add_pipe("ja_reorder_comma", config={"mode": options.mode, "set_heads": False})
+nlp = load_pipeline(options.model, {"ja_reorder_comma": {"mode": options.mode, "set_heads": False}})
 sentences = [sentence for document in read_documents(options.documents) for sentence in written_sentences(*document)]
 rng = random.Random(0)
 checks = as_written(nlp, sentences), with_a_phrase_moved(nlp, sentences, rng), with_a_comma_dropped(nlp, sentences, rng)
